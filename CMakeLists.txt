@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(gharial VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GHARIAL_TOOLS "Build the workstation side (report)" ON)
+option(GHARIAL_TESTS "Build the tests and benchmarks" ON)
+option(GHARIAL_WERROR "Treat warnings as errors" OFF)
+set(GHARIAL_SANITIZE "" CACHE STRING "Value for -fsanitize=")
+
+include(cmake/BuildSettings.cmake)
+
+add_subdirectory(sdk)
+add_subdirectory(core)
+add_subdirectory(plugins)
+if(GHARIAL_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(GHARIAL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/base/error.hpp"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gharial::core {
+
+/// A value for a provider's option, not yet checked against the provider's declaration.
+struct Setting {
+    std::string value;
+    Origin origin;
+};
+using Settings = std::map<std::string, Setting>; ///< by lower-case name
+
+struct CounterChoice {
+    std::string pattern; ///< a name or a glob, in any letter case
+    std::optional<std::uint64_t> event_code;
+    std::uint64_t sample_period = 0;
+    /// From configuration.xml, where one file serves many boards: an unknown name is only a warning.
+    bool may_be_absent = false;
+    Origin origin;
+};
+
+/// "COUNTER > LIMIT" or "COUNTER < LIMIT", in the counter's units.
+struct Trigger {
+    std::string counter;
+    bool above = true;
+    double limit = 0;
+    Origin origin;
+};
+
+enum class BufferMode { streaming, small, normal, large, flight };
+
+struct FlightPlan {
+    double window_seconds = 10;
+    double after_seconds = 0; ///< how long recording goes on between a trigger and its dump
+    std::uint64_t memory_bytes = std::uint64_t{64} << 20;
+    std::uint64_t max_dumps = 100;
+    std::vector<Trigger> triggers;
+};
+
+struct ProviderSession {
+    std::optional<double> rate;
+    Settings options;
+    Origin origin;
+};
+
+/// What to record. Session files are applied to it in order, and then the flags.
+struct Session {
+    std::string output = "gharial.apc";
+    bool compress = false;
+
+    std::vector<std::string> command;
+    std::string working_directory;
+    std::string user;
+    std::vector<int> pids;
+    bool system_wide = false;
+    double duration_seconds = 0; ///< 0: no limit
+
+    std::optional<std::vector<CounterChoice>> counters; ///< absent: the default set
+    std::vector<std::string> events_files;
+    std::optional<double> poll_rate;
+    /// For any provider that declares a shared option of the name: sample_rate, call_graph, kernel, events.
+    Settings shared;
+    std::map<std::string, ProviderSession> providers; ///< by lower-case name
+
+    BufferMode buffer_mode = BufferMode::streaming;
+    FlightPlan flight;
+};
+
+/// Applies a YAML session, a session.xml or a configuration.xml, told apart by content, over `session`.
+/// Returns warnings, each with its file and line. Throws Error.
+std::vector<std::string> apply_session_file(const std::string& path, Session& session);
+
+} // namespace gharial::core

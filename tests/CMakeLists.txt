@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(GHARIAL_TEST_DIR ${PROJECT_BINARY_DIR}/tests)
+
+# One GoogleTest program from the sources in the calling folder, linked with the given libraries.
+function(gharial_unit_tests name)
+  gharial_sources_in(sources .)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  # Optimising GoogleTest's macros triples the build time and proves nothing.
+  target_compile_options(${name} PRIVATE -O0)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt)
+foreach(file IN LISTS folders)
+  cmake_path(GET file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
