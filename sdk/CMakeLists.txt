@@ -6,3 +6,7 @@ target_compile_features(gharial_sdk PUBLIC cxx_std_20)
 set_target_properties(gharial_sdk PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/GharialPlugin.cmake)
+
+if(GHARIAL_TESTS)
+  add_subdirectory(examples)
+endif()

@@ -4,6 +4,7 @@
 
 #include <gharial/abi/ext/adopt.h>
 #include <gharial/abi/ext/clock.h>
+#include <gharial/abi/ext/cpus.h>
 #include <gharial/abi/ext/doctor.h>
 #include <gharial/abi/ext/gaps.h>
 #include <gharial/abi/ext/names.h>
