@@ -22,7 +22,16 @@ public:
     std::optional<double> evaluate(std::span<const double> values) const;
 
 private:
+    class Parser;
+    enum class Operation { number, input, negate, add, subtract, multiply, divide, minimum, maximum };
+    struct Step {
+        Operation operation;
+        double number = 0;
+        std::size_t input = 0;
+    };
+
     std::vector<std::string> inputs_;
+    std::vector<Step> steps_; ///< in postfix order
 };
 
 } // namespace gharial::core

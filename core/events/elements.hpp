@@ -1,0 +1,22 @@
+#pragma once
+
+// The checks of single elements of events XML. Each throws Error.
+
+#include "core/events/catalog.hpp"
+#include "core/input/xml.hpp"
+
+namespace gharial::core {
+
+/// Checks an <event>, and rewrites its enumerated values in their usual spelling. The name is empty for one that
+/// runs in a slot. `counter_set` is its category's.
+CounterInfo read_event(XmlElement& event, const std::string& counter_set, const Origin& origin);
+
+/// The slots of a <counter_set>.
+std::vector<CounterInfo> read_counter_set(const XmlElement& set, const Origin& origin);
+
+void check_option_set(const XmlElement& set, const std::string& source);
+
+/// Rewrites the attribute as yes or no. Nothing if it is absent.
+std::optional<bool> read_flag(XmlElement& element, std::string_view attribute, const Origin& origin);
+
+} // namespace gharial::core
