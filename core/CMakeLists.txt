@@ -18,3 +18,7 @@ target_include_directories(gharial_base SYSTEM PUBLIC
   $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(gharial_base PUBLIC GHARIAL_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(base/format.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
+
+gharial_core_library(input gharial_base)
+target_link_libraries(gharial_input PRIVATE pugixml::pugixml)
+gharial_core_library(events gharial_input)
