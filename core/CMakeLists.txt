@@ -20,5 +20,6 @@ target_compile_definitions(gharial_base PUBLIC GHARIAL_VERSION="${PROJECT_VERSIO
 set_source_files_properties(base/format.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
 gharial_core_library(input gharial_base)
-target_link_libraries(gharial_input PRIVATE pugixml::pugixml)
+target_link_libraries(gharial_input PRIVATE pugixml::pugixml yaml-cpp)
+gharial_core_library(config gharial_input)
 gharial_core_library(events gharial_input)

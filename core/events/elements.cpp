@@ -82,10 +82,17 @@ void check_place(const XmlElement& event, const std::string& counter_set, const 
 }
 
 void spell_words_as_usual(XmlElement& event) {
-    constexpr std::array<std::string_view, 11> enumerated{
-        "class",         "display",    "series_composition", "rendering_type", "average_selection",
-        "average_cores", "percentage", "derived",            "advanced",       "supports_event_based_sampling",
-        "proc"};
+    constexpr std::array<std::string_view, 11> enumerated{"class",
+                                                          "display",
+                                                          "series_composition",
+                                                          "rendering_type",
+                                                          "average_selection",
+                                                          "average_cores",
+                                                          "percentage",
+                                                          "derived",
+                                                          "advanced",
+                                                          "supports_event_based_sampling",
+                                                          "proc"};
     for (auto& [name, value] : event.attributes) {
         if (std::find(enumerated.begin(), enumerated.end(), name) != enumerated.end()) {
             value = lower_case(trim(value));

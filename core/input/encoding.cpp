@@ -91,8 +91,9 @@ bool is_binary_byte(unsigned char byte) {
 void check_is_text(std::string_view text, const std::string& source) {
     const std::size_t control = std::find_if(text.begin(), text.end(), is_binary_byte) - text.begin();
     if (control != text.size()) {
-        throw Error(origin_after(text.substr(0, control), source),
-                    formatted("the file is not text: it holds the control code {}", printable(text.substr(control, 1))));
+        throw Error(
+            origin_after(text.substr(0, control), source),
+            formatted("the file is not text: it holds the control code {}", printable(text.substr(control, 1))));
     }
     const std::u8string units(text.begin(), text.end());
     std::mbstate_t state{};

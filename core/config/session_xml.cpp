@@ -1,0 +1,201 @@
+#include "core/config/session_xml.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "core/config/values.hpp"
+#include "core/input/words.hpp"
+#include "core/input/xml.hpp"
+
+#include <gharial/parse.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+namespace gharial::core {
+namespace {
+
+class GatordXml {
+public:
+    GatordXml(std::string source, Session& session) : source_(std::move(source)), session_(session) {}
+
+    std::vector<std::string> apply(const XmlElement& root) && {
+        if (root.name == "session") {
+            apply_session(root);
+        } else if (root.name == "configurations") {
+            apply_configurations(root);
+        } else if (root.name == "events") {
+            throw Error(origin_of(root), "this is events XML, not a session; give it with -E");
+        } else {
+            throw Error(origin_of(root), formatted("the root element must be <session> or <configurations>, not {}",
+                                                   in_quotes(root.name)));
+        }
+        return std::move(warnings_);
+    }
+
+private:
+    Origin origin_of(const XmlElement& element) const { return {source_, element.line}; }
+
+    /// Once for each message, so that a long file cannot flood the terminal with it.
+    void warn(const XmlElement& element, const std::string& message) {
+        if (warned_.insert(message).second) {
+            warnings_.push_back(origin_of(element).text() + ": " + message);
+        }
+    }
+
+    void warn_of_unknown_attributes(const XmlElement& element, const std::vector<std::string>& known) {
+        for (const auto& [name, value] : element.attributes) {
+            if (std::find(known.begin(), known.end(), name) == known.end() && !name.starts_with("xmlns")) {
+                warn(element, formatted("the unknown attribute {} is ignored; the nearest known one is '{}'",
+                                        in_quotes(name), nearest(name, known).value_or("")));
+            }
+        }
+    }
+
+    void skip(const XmlElement& element) {
+        if (element.name == "image" || element.name == "spe") {
+            warn(element, formatted("<{}> is not supported yet, and is ignored", element.name));
+        } else if (element.name != "energy_capture" && element.name != "template") {
+            warn(element, formatted("the unknown element {} is ignored", in_quotes(element.name)));
+        }
+    }
+
+    /// Streamline writes the fields that were left blank as empty attributes.
+    static std::optional<std::string_view> filled(const XmlElement& element, std::string_view attribute) {
+        const auto text = element.find(attribute);
+        return text && !trim(*text).empty() ? text : std::nullopt;
+    }
+
+    std::optional<bool> flag(const XmlElement& element, std::string_view attribute) const {
+        const auto text = filled(element, attribute);
+        return text ? std::optional(parse_boolean(*text, attribute, origin_of(element))) : std::nullopt;
+    }
+
+    void apply_session(const XmlElement& root) {
+        const Origin origin = origin_of(root);
+        if (const auto version = filled(root, "version")) {
+            parse_integer(*version, 1, 2, "version", origin);
+        }
+        if (const auto mode = filled(root, "buffer_mode")) {
+            session_.buffer_mode = parse_buffer_mode(*mode, "buffer_mode", origin);
+        }
+        if (const auto duration = filled(root, "duration")) {
+            session_.duration_seconds = parse_seconds(*duration, "duration", origin);
+        }
+        if (const auto command = filled(root, "capture_command")) {
+            session_.command = {"sh", "-c", std::string(*command)};
+        }
+        if (const auto directory = filled(root, "capture_working_dir")) {
+            session_.working_directory = *directory;
+        }
+        if (const auto user = filled(root, "capture_user")) {
+            session_.user = trim(*user);
+        }
+        apply_sampling(root);
+        warn_of_unsupported(root);
+    }
+
+    void apply_sampling(const XmlElement& root) {
+        const Origin origin = origin_of(root);
+        if (const auto rate = filled(root, "sample_rate")) {
+            session_.shared["sample_rate"] = {std::to_string(parse_sample_rate(*rate, "sample_rate", origin)), origin};
+        }
+        session_.shared["call_graph"] = {flag(root, "call_stack_unwinding").value_or(false) ? "fp" : "none", origin};
+        if (const auto excluded = flag(root, "exclude_kernel_events")) {
+            session_.shared["kernel"] = {*excluded ? "no" : "yes", origin};
+        }
+        if (flag(root, "off_cpu_profiling").value_or(false)) {
+            session_.shared["off_cpu"] = {"true", origin};
+        }
+    }
+
+    void warn_of_unsupported(const XmlElement& root) {
+        if (flag(root, "stop_gator") == false && filled(root, "capture_command")) {
+            warn(root, R"(stop_gator="no" is not supported yet: the capture ends when the command does)");
+        }
+        for (const std::string_view attribute : {"gpu_timeline", "metric_sampling_mode"}) {
+            const std::string value = lower_case(trim(filled(root, attribute).value_or("auto")));
+            if (value != "auto" && value != "no") {
+                warn(root, formatted("{} is not supported yet, and is ignored", attribute));
+            }
+        }
+        warn_of_unknown_attributes(root, {"version",
+                                          "buffer_mode",
+                                          "sample_rate",
+                                          "call_stack_unwinding",
+                                          "duration",
+                                          "capture_command",
+                                          "capture_working_dir",
+                                          "capture_user",
+                                          "stop_gator",
+                                          "exclude_kernel_events",
+                                          "off_cpu_profiling",
+                                          "gpu_timeline",
+                                          "metric_sampling_mode",
+                                          "live_rate",
+                                          "use_efficient_ftrace",
+                                          "parse_debug_info",
+                                          "high_resolution",
+                                          "target_host",
+                                          "target_port",
+                                          "energy_capture"});
+        for (const XmlElement& child : root.children) {
+            skip(child);
+        }
+    }
+
+    void apply_configurations(const XmlElement& root) {
+        if (const auto revision = filled(root, "revision"); revision && to_integer(*revision).value_or(0) < 3) {
+            throw Error(origin_of(root), formatted("revision must be 3 or later, not {}", in_quotes(*revision)));
+        }
+        std::vector<CounterChoice> choices;
+        std::map<std::string, int> lines;
+        for (const XmlElement& child : root.children) {
+            if (child.name != "configuration") {
+                skip(child);
+                continue;
+            }
+            const CounterChoice& choice = choices.emplace_back(read_configuration(child));
+            const auto [first, is_new] = lines.emplace(lower_case(choice.pattern), child.line);
+            if (!is_new) {
+                throw Error(choice.origin, formatted("the counter {} is already on line {}; keep one",
+                                                     in_quotes(choice.pattern), first->second));
+            }
+        }
+        session_.counters = std::move(choices);
+    }
+
+    CounterChoice read_configuration(const XmlElement& element) {
+        const Origin origin = origin_of(element);
+        const auto name = filled(element, "counter");
+        if (!name) {
+            throw Error(origin, "the configuration names no counter; add counter=");
+        }
+        CounterChoice choice{.pattern = std::string(trim(*name)), .may_be_absent = true, .origin = origin};
+        if (const auto code = filled(element, "event")) {
+            choice.event_code = to_unsigned(*code, 16);
+            if (!choice.event_code) {
+                throw Error(origin, formatted("event must be a hexadecimal code of up to 64 bits, such as 0x11, not {}",
+                                              in_quotes(*code)));
+            }
+        }
+        if (const auto count = filled(element, "count")) {
+            choice.sample_period = parse_integer(*count, 0, std::numeric_limits<std::int64_t>::max(), "count", origin);
+        }
+        warn_of_unknown_attributes(element, {"counter", "event", "count", "cores"});
+        return choice;
+    }
+
+    std::string source_;
+    Session& session_;
+    std::vector<std::string> warnings_;
+    std::set<std::string> warned_;
+};
+
+} // namespace
+
+std::vector<std::string> apply_session_xml(const std::string& text, const std::string& source, Session& session) {
+    return GatordXml(source, session).apply(parse_xml(text, source));
+}
+
+} // namespace gharial::core
