@@ -74,7 +74,7 @@ void check_place(const XmlElement& event, const std::string& counter_set, const 
                                       "fixed counter",
                                       in_quotes(counter_set)));
     }
-    if (counter && has_code && !counter_set.empty() && !lower_case(*counter).ends_with("_ccnt")) {
+    if (counter && has_code && !counter_set.empty() && !is_cycle_counter(*counter)) {
         throw Error(origin, formatted("{} has both counter= and event=, but its category uses the slots of {}; remove "
                                       "counter=, or move the event to a category without counter_set=",
                                       in_quotes(*counter), in_quotes(counter_set)));
@@ -134,6 +134,10 @@ void read_formula(const XmlElement& event, CounterInfo& counter) {
 }
 
 } // namespace
+
+bool is_cycle_counter(std::string_view name) {
+    return lower_case(name).ends_with("_ccnt");
+}
 
 std::optional<bool> read_flag(XmlElement& element, std::string_view attribute, const Origin& origin) {
     const auto text = element.find(attribute);

@@ -7,6 +7,9 @@
 
 namespace gharial::core {
 
+/// The one kind of fixed counter that has an event code in a category of slots.
+bool is_cycle_counter(std::string_view name);
+
 /// Checks an <event>, and rewrites its enumerated values in their usual spelling. The name is empty for one that
 /// runs in a slot. `counter_set` is its category's.
 CounterInfo read_event(XmlElement& event, const std::string& counter_set, const Origin& origin);

@@ -9,6 +9,8 @@
 
 #include <map>
 #include <set>
+#include <tuple>
+#include <utility>
 
 namespace gharial::core {
 namespace {
@@ -179,10 +181,9 @@ private:
 
     void add_event(XmlElement event, std::size_t category, const std::string& counter_set, bool per_cpu) {
         const std::optional<Place> same_counter = take_earlier_event(key_of(event, "counter"));
-        if (same_counter) {
-            inherit(event, at(*same_counter), counter_set.empty() || key_of(event, "counter").ends_with("_ccnt"));
-        }
+        inherit(event, counter_set);
         CounterInfo counter = read_event(event, counter_set, origin_of(event));
+        counter.provider = provider_;
         counter.per_cpu = event.find("per_cpu") ? counter.per_cpu : per_cpu;
         if (!counter.name.empty()) {
             describe(std::move(counter), event.find("default").has_value());
@@ -228,31 +229,51 @@ private:
     }
 
     /// A file that only retitles a counter must not change how its provider is read.
-    static void inherit(XmlElement& event, const XmlElement& earlier, bool with_code) {
-        event.set("counter", earlier.value("counter"));
-        for (const std::string_view name : {"decimals", "total_bits", "formula", "event"}) {
-            if (earlier.find(name) && !event.find(name) && (with_code || name != "event")) {
-                event.set(name, earlier.value(name));
+    void inherit(XmlElement& event, const std::string& counter_set) const {
+        const std::string key = key_of(event, "counter");
+        const auto found = events_.counter_index.find(key);
+        if (found == events_.counter_index.end() || !is_users() || described_.contains(key)) {
+            return;
+        }
+        const CounterInfo& earlier = events_.counters[found->second];
+        const bool may_have_code = counter_set.empty() || is_cycle_counter(key);
+        event.set("counter", earlier.name);
+        for (const auto& [name, value] : earlier.attributes) {
+            const bool needed =
+                name == "decimals" || name == "total_bits" || name == "formula" || (name == "event" && may_have_code);
+            if (needed && !event.find(name)) {
+                event.set(name, value);
             }
         }
     }
 
     void add_counter_set(XmlElement set, std::optional<std::size_t> category) {
-        for (CounterInfo& slot : read_counter_set(set, origin_of(set))) {
+        std::vector<CounterInfo> slots = read_counter_set(set, origin_of(set));
+        const auto earlier = earlier_sets_.extract(key_of(set, "name"));
+        const bool replaces = earlier && is_users();
+        const std::string owner = replaces ? retire_slots(at(earlier.mapped())) : provider_;
+        for (CounterInfo& slot : slots) {
+            slot.provider = owner;
             describe(std::move(slot), true);
         }
-        const auto earlier = earlier_sets_.extract(key_of(set, "name"));
-        if (!earlier) {
+        if (replaces) {
+            at(earlier.mapped()) = std::move(set);
+        } else {
             append(std::move(set), category);
-            return;
         }
-        XmlElement& replaced = at(earlier.mapped());
-        for (const CounterInfo& slot : read_counter_set(replaced, {})) {
-            if (is_users() && events_.counter_index.contains(lower_case(slot.name))) {
-                retired_.push_back(lower_case(slot.name));
+    }
+
+    /// Returns their provider.
+    std::string retire_slots(const XmlElement& set) {
+        std::string owner;
+        for (const CounterInfo& slot : read_counter_set(set, {})) {
+            const auto found = events_.counter_index.find(lower_case(slot.name));
+            if (found != events_.counter_index.end()) {
+                owner = events_.counters[found->second].provider;
+                retired_.push_back(found->first);
             }
         }
-        replaced = std::move(set);
+        return owner;
     }
 
     void describe(CounterInfo counter, bool states_default) {
@@ -263,7 +284,6 @@ private:
             if (events_.counters.size() == most_counters) {
                 throw Error(counter.origin, formatted("more counters than the limit of {}", most_counters));
             }
-            counter.provider = provider_;
             counter.is_default = states_default ? counter.is_default : is_users();
             events_.counters.push_back(std::move(counter));
             return;

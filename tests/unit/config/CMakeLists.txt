@@ -1,0 +1,1 @@
+gharial_unit_tests(config_tests gharial_config gharial_events)
