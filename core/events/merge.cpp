@@ -69,7 +69,7 @@ private:
         std::size_t top = 0;
         std::optional<std::size_t> child;
     };
-    /// A category, and two texts that identify an element in it.
+    /// An event's category, title and name.
     using Identity = std::tuple<std::size_t, std::string, std::string>;
 
     bool is_users() const { return provider_.empty(); }

@@ -18,6 +18,10 @@
 namespace gharial::core {
 namespace {
 
+// Text copied from a web page or a chat brings it, and it looks like a space.
+constexpr std::string_view no_break_space = "\xc2\xa0";
+constexpr std::string_view no_break_space_fix = "the line holds a no-break space (U+00A0); use a plain space";
+
 Error too_deep(const Origin& origin) {
     return {origin, formatted("the YAML is nested deeper than the limit of {}", deepest_yaml)};
 }
@@ -168,6 +172,9 @@ private:
         if (key.kind != YamlNode::Kind::text) {
             refuse(line, "a key must be a name");
         }
+        if (key.text.find(no_break_space) != std::string::npos) {
+            refuse(line, no_break_space_fix);
+        }
         const auto [first, is_new] = map.key_lines.emplace(lower_case(key.text), line);
         if (!is_new) {
             refuse(line, formatted("the key {} is already on line {}; keep one", in_quotes(key.text), first->second));
@@ -204,6 +211,9 @@ std::string explain(const YAML::Exception& error, std::string_view line) {
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
         return "the line is indented with a tab; use spaces";
     }
+    if (line.starts_with("```")) {
+        return "the line is a Markdown fence; remove it";
+    }
     if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
         return "a quote is still open at the end of the file";
     }
@@ -219,6 +229,10 @@ Error syntax_error(const YAML::Exception& error, std::string_view text, const st
     while (number <= error.mark.line && !text.empty()) {
         line = take_line(text);
         ++number;
+        // After a colon it joins the line to the next, where the parser then fails.
+        if (number >= error.mark.line && line.find(no_break_space) != std::string_view::npos) {
+            return {{source, number}, no_break_space_fix};
+        }
     }
     return {{source, number}, "this is not valid YAML: " + explain(error, line)};
 }

@@ -14,7 +14,8 @@ TEST_F(BoardFile, ReadsEveryKeyInAnyLetterCase) {
   named:
 memory: 32M
 plugin_directories: [plugins, /opt/plugins]
-)"), true);
+)"),
+                                   true);
     EXPECT_FALSE(board.providers.at("mali").enabled);
     const ProviderRules& acme = board.providers.at("acme");
     EXPECT_TRUE(acme.enabled);
@@ -66,14 +67,18 @@ TEST_F(BoardFile, RefusesMistakes) {
     for (const auto& [text, message] : Refusals{
              {"", "b: the file is empty"},
              {"provider: {}", "b:1: unknown key 'provider'; the nearest known key is 'providers'"},
-             {"providers:\n  a:\n    enable: no", "b:3: unknown key 'enable' in providers.a; the nearest known key is 'enabled'"},
+             {"providers:\n  a:\n    enable: no",
+              "b:3: unknown key 'enable' in providers.a; the nearest known key is 'enabled'"},
              {"providers: {a: off}", "b:1: providers.a must be keys with values (KEY: VALUE), not 'off'"},
              {"providers:\n  a: {}\n  A: {}", "b:3: the key 'A' is already on line 2; keep one"},
-             {"providers: {a: {isolation: thread}}", "b:1: providers.a.isolation must be host or process, not 'thread'"},
-             {"providers: {a: {rate: 0}}", "b:1: providers.a.rate must be reads a second, from 0.001 to 100000, not '0'"},
+             {"providers: {a: {isolation: thread}}",
+              "b:1: providers.a.isolation must be host or process, not 'thread'"},
+             {"providers: {a: {rate: 0}}",
+              "b:1: providers.a.rate must be reads a second, from 0.001 to 100000, not '0'"},
              {"providers: {a: {buffer: 4K}}", "b:1: providers.a.buffer must be at least 256K, not '4K'"},
              {"providers: {a: {buffer: 2G}}", "b:1: providers.a.buffer must be at most 1G, not '2G'"},
-             {"providers: {a: {options: {x: {y: 1}}}}", "b:1: providers.a.options.x must be a value or a list, not keys with values"},
+             {"providers: {a: {options: {x: {y: 1}}}}",
+              "b:1: providers.a.options.x must be a value or a list, not keys with values"},
              {"memory: 0", "b:1: memory must be at least 256K, not '0'"},
          }) {
         write("b", text);

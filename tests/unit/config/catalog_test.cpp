@@ -167,18 +167,22 @@ TEST_F(EventsCatalog, WritesCanonicalXmlAndKeepsWhatItDoesNotKnow) {
 }
 
 TEST_F(EventsCatalog, RefusesACounterWithACodeAmongSlots) {
-    EXPECT_EQ(refusal([&] { add_file(category("C", "\n\n<event counter='l3_miss' event='0x2a'/>", "counter_set='L3_cnt'")); }),
+    EXPECT_EQ(refusal([&] {
+                  add_file(category("C", "\n\n<event counter='l3_miss' event='0x2a'/>", "counter_set='L3_cnt'"));
+              }),
               "e.xml:3: 'l3_miss' has both counter= and event=, but its category uses the slots of 'L3_cnt'; remove "
               "counter=, or move the event to a category without counter_set=");
-    EXPECT_EQ(refusal([&] { add_file(category("C", "<event title='T'/>", "counter_set='L3_cnt'")); }),
-              "e.xml:1: the event has no code to put in a slot of 'L3_cnt'; add event=, or counter= for a fixed counter");
+    EXPECT_EQ(
+        refusal([&] { add_file(category("C", "<event title='T'/>", "counter_set='L3_cnt'")); }),
+        "e.xml:1: the event has no code to put in a slot of 'L3_cnt'; add event=, or counter= for a fixed counter");
 }
 
 TEST_F(EventsCatalog, RefusesBadEvents) {
     const std::string bad_name = " holds a space, a comma, a control code or one of * ? [ ] \\, so it could not be "
                                  "asked for; write _ instead";
     for (const auto& entry : Refusals{
-             {"counter='a' class='level'", "class must be delta, incident, absolute, activity or constant, not 'level'"},
+             {"counter='a' class='level'",
+              "class must be delta, incident, absolute, activity or constant, not 'level'"},
              {"counter='a' multiplier='0,5'", "multiplier must be a number other than 0, such as 0.001, not '0,5'"},
              {"counter='a' multiplier='0'", "multiplier must be a number other than 0, such as 0.001, not '0'"},
              {"counter='a' event='0xG'", "event must be a hexadecimal code of up to 64 bits, such as 0x11, not '0xG'"},
@@ -186,7 +190,8 @@ TEST_F(EventsCatalog, RefusesBadEvents) {
              {"counter='a' total_bits='0'", "total_bits must be a whole number from 1 to 64, not '0'"},
              {"counter='a' default='maybe'", "default must be yes or no, not 'maybe'"},
              {"counter='a' formula='b +'", "expected a number, a counter or '(' at the end of the formula 'b +'"},
-             {"counter='a' formula='A + 1'", "the formula of 'a' needs its own result, through 'A'; use recorded counters instead"},
+             {"counter='a' formula='A + 1'",
+              "the formula of 'a' needs its own result, through 'A'; use recorded counters instead"},
              {"counter=' '", "the counter's name is empty; give it one such as my_counter"},
              {"counter='a b'", "the counter name 'a b'" + bad_name},
              {"counter='a,b'", "the counter name 'a,b'" + bad_name},
@@ -194,9 +199,11 @@ TEST_F(EventsCatalog, RefusesBadEvents) {
              {"counter='a&#27;'", "the counter name 'a\\x1b'" + bad_name},
              {"counter='" + repeated("a", 256) + "'",
               "the counter name '" + repeated("a", 80) + "...' is longer than the limit of 255 bytes"},
-             {"title='T'", "the event has no name to be asked for by; add counter=, or give its category a counter_set="},
+             {"title='T'",
+              "the event has no name to be asked for by; add counter=, or give its category a counter_set="},
          }) {
-        EXPECT_EQ(refusal([&] { add_file(category("C", "\n<event " + entry.first + "/>")); }), "e.xml:2: " + entry.second);
+        EXPECT_EQ(refusal([&] { add_file(category("C", "\n<event " + entry.first + "/>")); }),
+                  "e.xml:2: " + entry.second);
     }
 }
 
@@ -204,8 +211,10 @@ TEST_F(EventsCatalog, RefusesBadDocuments) {
     for (const auto& entry : Refusals{
              {"<event counter='a'/>", "the event is outside a category; put it in <category name=\"...\">"},
              {category("C", category("D", "")), "a category inside a category; close the first with </category>"},
-             {"<counter_set name='a'/>", R"(a counter_set needs a name and a count, as in <counter_set name="my_cnt" count="4"/>)"},
-             {"<counter_set name='a' count='9999999999'/>", "count must be a whole number from 0 to 1024, not '9999999999'"},
+             {"<counter_set name='a'/>",
+              R"(a counter_set needs a name and a count, as in <counter_set name="my_cnt" count="4"/>)"},
+             {"<counter_set name='a' count='9999999999'/>",
+              "count must be a whole number from 0 to 1024, not '9999999999'"},
              {"<counter_set name='a' count='1' title='" + repeated("a", 2000) + "'/>",
               "the counter_set's attributes are larger than the limit of 1 KiB; shorten them"},
              {category("C", "<option_set><option event_delta='x'/></option_set>"),
@@ -220,8 +229,9 @@ TEST_F(EventsCatalog, RefusesBadDocuments) {
 }
 
 TEST_F(EventsCatalog, RefusesACounterDescribedTwice) {
-    EXPECT_EQ(refusal([&] { add_file(category("C", "<event counter='a'/>") + category("D", "\n<event counter='A'/>")); }),
-              "e.xml:2: the counter 'A' is already described at e.xml:1; rename or remove one");
+    EXPECT_EQ(
+        refusal([&] { add_file(category("C", "<event counter='a'/>") + category("D", "\n<event counter='A'/>")); }),
+        "e.xml:2: the counter 'A' is already described at e.xml:1; rename or remove one");
     provide("p", category("C", "<event counter='a'/>"));
     EXPECT_EQ(refusal([&] { provide("q", category("D", "<event counter='a'/>")); }),
               "q.xml:1: the counter 'a' is already described by the provider 'p' at p.xml:1; rename or remove one");
@@ -231,7 +241,8 @@ TEST_F(EventsCatalog, ARefusalChangesNothing) {
     provide("p", category("C", "<event counter='a' title='Kept'/>"));
     const std::string before = catalog.to_xml();
     EXPECT_THROW(catalog.add_provider("q", {{"good", events_xml(category("D", "<event counter='b'/>"))},
-                                            {"bad", events_xml("<event/>")}}), Error);
+                                            {"bad", events_xml("<event/>")}}),
+                 Error);
     EXPECT_THROW(add_file(category("C", "<event counter='a' title='Lost'/><event/>")), Error);
     EXPECT_EQ(names(), "a");
     EXPECT_EQ(counter("a").title, "Kept");

@@ -43,7 +43,8 @@ TEST(Formulas, SayWhatWasExpectedAndWhere) {
              {"1 + log(a)", "the function min or max at character 5"},
              {"1e999", "a number of ordinary size at character 1"},
          }) {
-        EXPECT_EQ(refusal([&] { value_of(entry.first); }), "expected " + entry.second + " of the formula '" + entry.first + "'");
+        EXPECT_EQ(refusal([&] { value_of(entry.first); }),
+                  "expected " + entry.second + " of the formula '" + entry.first + "'");
     }
 }
 
@@ -52,7 +53,8 @@ TEST(Formulas, MayBeLongButNotDeep) {
     EXPECT_EQ(value_of(repeated("(", 64) + "1" + repeated(")", 64)), 1);
     for (const char* opening : {"(", "-"}) {
         EXPECT_EQ(refusal([&] { value_of(repeated(opening, 100'000)); }),
-                  "expected at most 64 levels of nesting at character 66 of the formula '" + repeated(opening, 80) + "...'");
+                  "expected at most 64 levels of nesting at character 66 of the formula '" + repeated(opening, 80) +
+                      "...'");
     }
 }
 

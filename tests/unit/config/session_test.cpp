@@ -53,7 +53,9 @@ events_files: [more.xml, /etc/other.xml]
 flight: {window: 30s, after: 500ms, memory: 8M, max_dumps: 3, triggers: [temp > 80]}
 providers:
   hwmon: {rate: 2, options: {chips: [a, b], path: /Dev/X}}
-)", "dir/s.yaml"), IsEmpty());
+)",
+                      "dir/s.yaml"),
+                IsEmpty());
     EXPECT_EQ(session.output, "run.apc");
     EXPECT_TRUE(session.compress);
     EXPECT_THAT(session.command, ElementsAre("xz", "-9", ""));
@@ -162,7 +164,8 @@ TEST_F(SessionFile, MapsSessionXml) {
          exclude_kernel_events="yes" off_cpu_profiling="yes" capture_command="a &amp;&amp; b" capture_user="me"
          capture_working_dir="/w" target_host="board" live_rate="100" gpu_timeline="auto" stop_gator="yes">
   <energy_capture version="1"/>
-</session>)"), IsEmpty());
+</session>)"),
+                IsEmpty());
     EXPECT_EQ(session.buffer_mode, BufferMode::normal);
     EXPECT_EQ(session.duration_seconds, 7);
     EXPECT_EQ(shared(), "call_graph=fp kernel=no off_cpu=true sample_rate=1009 ");
@@ -193,7 +196,8 @@ TEST_F(SessionFile, MapsConfigurationXml) {
   <configuration counter="a_cnt0" event="11" count="50" cores="4"/>
   <configuration counter="b"/>
   <spe id="x"/><template raw="y"/>
-</configurations>)"), ElementsAre("s:4: <spe> is not supported yet, and is ignored"));
+</configurations>)"),
+                ElementsAre("s:4: <spe> is not supported yet, and is ignored"));
     ASSERT_EQ(counters().size(), 2U);
     EXPECT_EQ(counters()[0].pattern, "a_cnt0");
     EXPECT_EQ(counters()[0].event_code, 0x11U);
@@ -210,7 +214,8 @@ TEST_F(SessionFile, RefusesXmlMistakes) {
         {"<events/>", "s:1: this is events XML, not a session; give it with -E"},
         {"<pmus/>", "s:1: the root element must be <session> or <configurations>, not 'pmus'"},
         {"\n<session version='3'/>", "s:2: version must be a whole number from 1 to 2, not '3'"},
-        {"<session call_stack_unwinding='y'/>", "s:1: call_stack_unwinding must be true or false (or yes or no), not 'y'"},
+        {"<session call_stack_unwinding='y'/>",
+         "s:1: call_stack_unwinding must be true or false (or yes or no), not 'y'"},
         {"<configurations revision='2'/>", "s:1: revision must be 3 or later, not '2'"},
         {configuration("<configuration/>"), "s:2: the configuration names no counter; add counter="},
         {configuration("<configuration counter='a' event='0xZ'/>"),

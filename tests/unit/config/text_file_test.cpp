@@ -34,8 +34,14 @@ std::vector<std::string> saved_forms(const std::string& text) {
         cr += letter == '\n' ? '\r' : letter;
     }
     const std::u16string wide(crlf.begin(), crlf.end());
-    return {text, crlf, cr, "\xef\xbb\xbf" + crlf, utf16(wide, false), utf16(wide, true),
-            utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true)};
+    return {text,
+            crlf,
+            cr,
+            "\xef\xbb\xbf" + crlf,
+            utf16(wide, false),
+            utf16(wide, true),
+            utf16(u"\ufeff" + wide, false),
+            utf16(u"\ufeff" + wide, true)};
 }
 
 TEST_F(TextFile, SaysWhyItCannotBeRead) {

@@ -12,21 +12,32 @@ void expect_values(Value (*parse)(std::string_view, std::string_view, const Orig
         EXPECT_EQ(parse(text, "key", {}), value) << text;
     }
     for (const std::string& text : bad) {
-        EXPECT_EQ(refusal([&] { parse(text, "key", {"f", 2}); }),
+        EXPECT_EQ(refusal([&] {
+                      parse(text, "key", {"f", 2});
+                  }),
                   std::string("f:2: key must be ").append(expected).append(", not '").append(text).append("'"));
     }
 }
 
 TEST(Values, Booleans) {
-    expect_values(parse_boolean, {{"YES", true}, {"True", true}, {"on", true}, {"1", true}, {" no ", false},
-                   {"false", false}, {"Off", false}, {"0", false}}, {"", "maybe", "2"}, "true or false (or yes or no)");
+    expect_values(parse_boolean,
+                  {{"YES", true},
+                   {"True", true},
+                   {"on", true},
+                   {"1", true},
+                   {" no ", false},
+                   {"false", false},
+                   {"Off", false},
+                   {"0", false}},
+                  {"", "maybe", "2"}, "true or false (or yes or no)");
 }
 
 TEST(Values, Numbers) {
     expect_values(parse_real, {{"-2.5", -2.5}, {"1e3", 1000}}, {"", "nan", "inf", "1,5"}, "a number such as 2.5");
     EXPECT_EQ(parse_integer("010", 0, 16, "key", {}), 10);
     EXPECT_EQ(parse_integer("0x10", 0, 16, "key", {}), 16);
-    EXPECT_EQ(refusal([] { parse_integer("17", 0, 16, "-p", {"-p"}); }), "-p must be a whole number from 0 to 16, not '17'");
+    EXPECT_EQ(refusal([] { parse_integer("17", 0, 16, "-p", {"-p"}); }),
+              "-p must be a whole number from 0 to 16, not '17'");
 }
 
 TEST(Values, Times) {
@@ -44,13 +55,18 @@ TEST(Values, Sizes) {
 TEST(Values, Rates) {
     expect_values(parse_rate, {{"0.001", 0.001}, {"100000", 100000}, {"2 Hz", 2}, {"1kHz", 1000}},
                   {"0", "-1", "100001", "fast"}, "reads a second, from 0.001 to 100000");
-    expect_values(parse_sample_rate, {{"None", 0}, {"low", 101}, {"NORMAL", 1009}, {"high", 10007}, {"0", 0}, {"4kHz", 4000}},
+    expect_values(parse_sample_rate,
+                  {{"None", 0}, {"low", 101}, {"NORMAL", 1009}, {"high", 10007}, {"0", 0}, {"4kHz", 4000}},
                   {"-1", "1.5", "1e30", "fast"}, "none, low, normal, high or a whole number from 0 to 1000000");
 }
 
 TEST(Values, BufferModes) {
-    expect_values(parse_buffer_mode, {{"Streaming", BufferMode::streaming}, {"small", BufferMode::small},
-                   {"normal", BufferMode::normal}, {"large", BufferMode::large}, {"FLIGHT", BufferMode::flight}},
+    expect_values(parse_buffer_mode,
+                  {{"Streaming", BufferMode::streaming},
+                   {"small", BufferMode::small},
+                   {"normal", BufferMode::normal},
+                   {"large", BufferMode::large},
+                   {"FLIGHT", BufferMode::flight}},
                   {"huge"}, "streaming, small, normal, large or flight");
 }
 
@@ -74,7 +90,8 @@ TEST(Values, CounterChoices) {
     EXPECT_EQ(parse_counter_choice("a_cnt0:1B", {}).event_code, 0x1bU);
     for (const std::string text : {"", ":1", "a:", "a:zz"}) {
         EXPECT_EQ(refusal([&] { parse_counter_choice(text, {"-C"}); }),
-                  "-C: a counter must be NAME, a glob or SLOT:EVENT with a decimal or hexadecimal EVENT, not '" + text + "'");
+                  "-C: a counter must be NAME, a glob or SLOT:EVENT with a decimal or hexadecimal EVENT, not '" + text +
+                      "'");
     }
 }
 
