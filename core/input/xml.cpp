@@ -157,7 +157,7 @@ XmlElement parse_xml(std::string_view text, const std::string& source) {
 
 std::string write_xml(const XmlElement& root) {
     pugi::xml_document document;
-    append_element(document, root);
+    append_element(document.root(), root);
     StringWriter writer;
     writer.text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
     document.save(writer, "  ", pugi::format_indent | pugi::format_no_declaration, pugi::encoding_utf8);
