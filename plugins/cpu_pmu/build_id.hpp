@@ -1,0 +1,13 @@
+#pragma once
+
+#include <gharial/host.hpp>
+
+#include <string>
+#include <vector>
+
+namespace gharial::cpu {
+
+/// The GNU build id of an ELF file of either width. Empty if it has none, or is not such a file.
+std::vector<std::uint8_t> read_build_id(const Host& host, const std::string& path);
+
+} // namespace gharial::cpu

@@ -1,0 +1,51 @@
+#include "plugins/cpu_pmu/machine.hpp"
+
+#include <gharial/files.hpp>
+#include <gharial/parse.hpp>
+#include <gharial/topology.hpp>
+
+#include <algorithm>
+
+namespace gharial::cpu {
+namespace {
+
+constexpr const char* pmu_folder = "/sys/bus/event_source/devices/";
+
+void summarise_pmu_file(const Host& host, const std::string& pmu, std::string file) {
+    if (const auto value = read_line(host, pmu_folder + pmu + "/" + file)) {
+        std::replace(file.begin(), file.end(), '/', '.');
+        host.perf(&gharial_host_perf::set_attribute, ("perf.devices." + pmu + "." + file).c_str(), value->c_str());
+    }
+}
+
+} // namespace
+
+std::vector<int> online_cpus(const Host& host) {
+    std::vector<int> numbers;
+    for (const Cpu& cpu : read_topology(host.root()).cpus) {
+        if (cpu.online) {
+            numbers.push_back(cpu.number);
+        }
+    }
+    return numbers.empty() ? std::vector{0} : numbers;
+}
+
+std::vector<std::string> pmu_names(const Host& host) {
+    return list_directory(host, pmu_folder);
+}
+
+void summarise_pmus(const Host& host) {
+    for (const std::string& pmu : pmu_names(host)) {
+        for (const std::string& capability : list_directory(host, pmu_folder + pmu + "/caps")) {
+            summarise_pmu_file(host, pmu, "caps/" + capability);
+        }
+        summarise_pmu_file(host, pmu, "type");
+    }
+}
+
+std::uint32_t highest_sample_rate(const Host& host) {
+    const auto setting = read_integer(host, "/proc/sys/kernel/perf_event_max_sample_rate");
+    return std::clamp<std::int64_t>(setting.value_or(fastest_timer), 1, fastest_timer);
+}
+
+} // namespace gharial::cpu

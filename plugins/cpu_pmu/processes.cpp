@@ -1,0 +1,81 @@
+#include "plugins/cpu_pmu/processes.hpp"
+
+#include <gharial/files.hpp>
+#include <gharial/parse.hpp>
+
+#include <map>
+
+namespace gharial::cpu {
+namespace {
+
+std::vector<int> numbers_in(const Host& host, const std::string& folder) {
+    std::vector<int> numbers;
+    for (const std::string& name : list_directory(host, folder)) {
+        if (const auto number = to_integer(name)) {
+            numbers.push_back(static_cast<int>(*number));
+        }
+    }
+    return numbers;
+}
+
+std::optional<std::int64_t> parent_of(const Host& host, int pid) {
+    const std::string stat = read_text(host, process_folder(pid) + "/stat").value_or("");
+    // The name before these fields may hold anything, brackets included.
+    const std::size_t name_end = stat.rfind(") ");
+    if (name_end == std::string::npos) {
+        return std::nullopt;
+    }
+    std::string_view fields = std::string_view(stat).substr(name_end + 2);
+    take_word(fields);
+    return to_integer(take_word(fields));
+}
+
+} // namespace
+
+std::string process_folder(int pid) {
+    return "/proc/" + std::to_string(pid);
+}
+
+std::vector<int> all_processes(const Host& host) {
+    return numbers_in(host, "/proc");
+}
+
+std::vector<int> threads_of(const Host& host, int pid) {
+    std::vector<int> threads = numbers_in(host, process_folder(pid) + "/task");
+    // If /proc hides the process, the kernel still has the last word on it.
+    return threads.empty() ? std::vector{pid} : threads;
+}
+
+std::set<int> with_descendants(const Host& host, std::set<int> pids) {
+    // Many kernels are built without /proc/PID/task/TID/children.
+    std::multimap<std::int64_t, int> children;
+    for (const int pid : all_processes(host)) {
+        if (const auto parent = parent_of(host, pid)) {
+            children.emplace(*parent, pid);
+        }
+    }
+    std::vector<int> unvisited(pids.begin(), pids.end());
+    while (!unvisited.empty()) {
+        const auto [first, last] = children.equal_range(unvisited.back());
+        unvisited.pop_back();
+        for (auto child = first; child != last; ++child) {
+            if (pids.insert(child->second).second) {
+                unvisited.push_back(child->second);
+            }
+        }
+    }
+    return pids;
+}
+
+std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name) {
+    const std::string status = read_text(host, process_folder(pid) + "/status").value_or("");
+    for (std::string_view rest = status; !rest.empty();) {
+        std::string_view line = take_line(rest);
+        if (take_until(line, ':') == name) {
+            return to_integer(take_word(line));
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace gharial::cpu

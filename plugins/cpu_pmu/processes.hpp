@@ -1,0 +1,23 @@
+#pragma once
+
+// Processes and threads, as /proc lists them. Any of them may be gone by the next call.
+
+#include <gharial/host.hpp>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace gharial::cpu {
+
+std::string process_folder(int pid);
+
+std::vector<int> all_processes(const Host& host);
+std::vector<int> threads_of(const Host& host, int pid);
+std::set<int> with_descendants(const Host& host, std::set<int> pids);
+
+/// The first number of a line of /proc/PID/status, such as "Tgid".
+std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name);
+
+} // namespace gharial::cpu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <gharial/provider.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace gharial::cpu {
+
+enum class Wish { automatic, yes, no };
+enum class CallGraph { frame_pointers, none };
+
+constexpr std::uint32_t default_sample_rate = 1009;
+
+/// The provider's options, as the user set them.
+struct Settings {
+    std::uint32_t sample_rate = default_sample_rate;
+    CallGraph call_graph = CallGraph::frame_pointers;
+    Wish kernel = Wish::automatic;
+    Wish context_switches = Wish::automatic;
+    std::size_t ring_size = 0; ///< in bytes; 0 leaves it to the sample rate
+};
+
+std::vector<Option> declared_options();
+Settings read_settings(const Host& host);
+
+} // namespace gharial::cpu

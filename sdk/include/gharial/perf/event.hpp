@@ -1,0 +1,62 @@
+#pragma once
+
+#include <gharial/files.hpp>
+
+#include <linux/perf_event.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace gharial::perf {
+
+/// Pids with a meaning of their own to perf_event_open.
+constexpr int this_thread = 0;
+constexpr int every_task = -1;
+
+/// PERF_FORMAT_LOST, which headers before Linux 6.0 lack.
+constexpr std::uint64_t format_lost = 1U << 4;
+
+/// A disabled event on the capture's clock, whose records carry the thread, time and id that readers need.
+perf_event_attr make_attr(std::uint32_t type, std::uint64_t config);
+
+/// The fields that the event's read_format leaves out are 0.
+struct Reading {
+    std::uint64_t value = 0;
+    std::uint64_t time_enabled = 0;
+    std::uint64_t time_running = 0;
+    std::uint64_t lost = 0;
+};
+
+/// One perf descriptor. Functions that return an int give 0 or an errno value.
+class Event {
+public:
+    Event() = default;
+    Event(const Host& host, perf_event_attr attr, int pid, int cpu, const Event* leader = nullptr);
+
+    explicit operator bool() const { return static_cast<bool>(file_); }
+    int fd() const { return file_.fd(); }
+    /// Why it is not open, as an errno value; 0 if it is.
+    int error() const { return file_.error(); }
+
+    /// Each covers the copies that children have inherited.
+    int enable() const { return control(PERF_EVENT_IOC_ENABLE, 0); }
+    int disable() const { return control(PERF_EVENT_IOC_DISABLE, 0); }
+
+    /// Sends its records to the ring of `owner`, which must have the same CPU and clock.
+    int redirect_to(const Event& owner) const { return control(PERF_EVENT_IOC_SET_OUTPUT, owner.fd()); }
+
+    /// The id in its records, and in those of inherited copies.
+    int read_id(std::uint64_t& id) const { return control(PERF_EVENT_IOC_ID, reinterpret_cast<std::uintptr_t>(&id)); }
+
+    /// Totals, children included. Not for PERF_FORMAT_GROUP.
+    std::optional<Reading> read() const;
+
+private:
+    int control(std::uint32_t request, std::uintptr_t argument) const;
+
+    const Host* host_ = nullptr;
+    std::uint64_t read_format_ = 0;
+    File file_;
+};
+
+} // namespace gharial::perf
