@@ -1,0 +1,19 @@
+# Programs to profile. They take none of the build's flags, because a sanitizer would change where their time goes.
+set_property(DIRECTORY PROPERTY COMPILE_OPTIONS
+  -O1 -g -Wall -Wextra -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+set_property(DIRECTORY PROPERTY LINK_OPTIONS -Wl,--build-id)
+add_compile_definitions(_GNU_SOURCE)
+set(CMAKE_UNITY_BUILD OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/programs)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/programs)
+
+add_custom_target(test_programs)
+foreach(name family faults_and_naps resident spawner three_quarters)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  add_dependencies(test_programs ${name})
+endforeach()
+
+add_library(loadable MODULE loadable.c)
+set_target_properties(loadable PROPERTIES PREFIX "")
+add_dependencies(test_programs loadable)

@@ -1,0 +1,6 @@
+if(TARGET cpu_pmu)
+  gharial_unit_tests(cpu_pmu_tests gharial::sdk)
+  foreach(name attach build_id inventory processes)
+    target_sources(cpu_pmu_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins/cpu_pmu/${name}.cpp)
+  endforeach()
+endif()
