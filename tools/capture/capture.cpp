@@ -1,0 +1,50 @@
+#include "tools/capture/capture.hpp"
+
+#include "core/apc/format.hpp"
+#include "core/base/error.hpp"
+#include "core/base/format.hpp"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+
+namespace gharial::tools {
+namespace {
+
+std::string find_data_file(const std::string& directory) {
+    struct stat status {};
+    if (::stat(directory.c_str(), &status) != 0) {
+        throw core::system_failure("cannot open " + directory, errno);
+    }
+    if (!S_ISDIR(status.st_mode)) {
+        throw core::Error(directory + " is not a capture: a capture is a directory, so unpack an archive first");
+    }
+    for (const std::string_view name : {apc::data_file, apc::compressed_data_file}) {
+        std::string path = core::formatted("{}/{}", directory, name);
+        if (::stat(path.c_str(), &status) == 0 || errno != ENOENT) {
+            return path;
+        }
+    }
+    throw core::Error(core::formatted("{} is not a capture: it has no data file ({} or {})", directory, apc::data_file,
+                                      apc::compressed_data_file));
+}
+
+} // namespace
+
+Capture::Capture(std::string directory)
+    : directory_(std::move(directory)), data_(find_data_file(directory_)), manifest_(read_manifest(directory_)) {
+    replay({&index_}, Depth::declarations);
+    for (const auto& [key, granted] : index_.granted()) {
+        CounterLabel& counter = manifest_.counters[key];
+        counter.name = counter.name.empty() ? granted.name : counter.name;
+        // The XML's multiplier fits the rounded copies, and we read the exact values.
+        counter.multiplier = granted.multiplier;
+    }
+}
+
+Outcome Capture::replay(const Sinks& sinks, Depth depth) const {
+    const auto source = data_.path().ends_with(apc::compressed_data_file) ? zstd_bytes(data_) : plain_bytes(data_);
+    return decode_frames(*source, index_, sinks, depth);
+}
+
+} // namespace gharial::tools

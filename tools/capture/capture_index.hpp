@@ -1,0 +1,54 @@
+#pragma once
+
+#include "tools/capture/sink.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+namespace gharial::tools {
+
+/// The declarations that other records depend on. They may come anywhere in the file, so they get a pass of their own.
+class CaptureIndex final : public Sink {
+public:
+    const std::optional<Summary>& summary() const { return summary_; }
+    bool has_own_stream() const { return has_own_stream_; }
+
+    const std::map<std::int32_t, PerfEvent>& events() const { return events_; }
+    const PerfEvent* event_with_id(std::uint64_t id) const;
+
+    /// Empty if the capture has no format for it.
+    std::string_view tracepoint_name(std::uint64_t id) const;
+
+    /// The keys of the events whose samples are the profile.
+    std::set<std::int32_t> samplers() const;
+
+    /// The counters that gharial's own stream declares, by key.
+    struct Granted {
+        std::string name;
+        std::int32_t provider = apc::no_provider;
+        bool multiplexed = false;
+        double multiplier = 1;
+    };
+    const std::map<std::int32_t, Granted>& granted() const { return granted_; }
+
+    void on_summary(const Summary& summary) override;
+    void on_event(const PerfEvent& event) override { events_[event.key] = event; }
+    void on_event_id(std::uint64_t id, std::int32_t key) override { keys_[id] = key; }
+    void on_trace_format(std::string_view text) override;
+    void on_own_stream() override { has_own_stream_ = true; }
+    void on_grant(const GrantRecord& grant) override;
+    void on_sampler(std::int32_t key) override { samplers_.insert(key); }
+
+private:
+    std::optional<Summary> summary_;
+    bool has_own_stream_ = false;
+    std::map<std::int32_t, PerfEvent> events_;
+    std::unordered_map<std::uint64_t, std::int32_t> keys_;
+    std::map<std::uint64_t, std::string> tracepoints_;
+    std::map<std::int32_t, Granted> granted_;
+    std::set<std::int32_t> samplers_;
+};
+
+} // namespace gharial::tools

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <string_view>
+
+namespace gharial::tools {
+
+static_assert(std::endian::native == std::endian::little, "captures are read in place, and are little-endian");
+
+/// Bytes that break the format. Decoding stops there, and what came before stands.
+class Malformed : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Reads APC's primitives from bytes that it does not own. Throws Malformed instead of passing their end.
+class Cursor {
+public:
+    explicit Cursor(std::string_view bytes) : at_(bytes.data()), end_(at_ + bytes.size()) {}
+
+    bool empty() const { return at_ == end_; }
+    std::size_t left() const { return static_cast<std::size_t>(end_ - at_); }
+    std::string_view rest() const { return {at_, left()}; }
+
+    std::string_view take(std::uint64_t size) {
+        if (size > left()) {
+            ran_out();
+        }
+        const char* start = at_;
+        at_ += size;
+        return {start, static_cast<std::size_t>(size)};
+    }
+
+    /// Checks the count first, so that a huge one cannot wrap around.
+    std::string_view take_array(std::uint64_t count, std::size_t item_size) {
+        if (count > left()) {
+            ran_out();
+        }
+        return take(count * item_size);
+    }
+
+    template <typename Value>
+    Value raw() {
+        Value value;
+        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        return value;
+    }
+    std::uint16_t u16() { return raw<std::uint16_t>(); }
+    std::uint32_t u32() { return raw<std::uint32_t>(); }
+    std::int32_t i32() { return raw<std::int32_t>(); }
+    std::uint64_t u64() { return raw<std::uint64_t>(); }
+    double f64() { return raw<double>(); }
+
+    std::int64_t p64() {
+        std::uint64_t value = 0;
+        const char* at = at_;
+        for (unsigned shift = 0; shift < 64; shift += 7) {
+            if (at == end_) {
+                ran_out();
+            }
+            const auto byte = static_cast<unsigned char>(*at++);
+            value |= static_cast<std::uint64_t>(byte & 0x7fU) << shift;
+            if (byte < 0x80) {
+                const bool extend_sign = (byte & 0x40U) != 0 && shift + 7 < 64;
+                at_ = at;
+                return static_cast<std::int64_t>(extend_sign ? value | ~std::uint64_t{0} << (shift + 7) : value);
+            }
+        }
+        throw Malformed("a packed number is too long");
+    }
+    std::int32_t p32() { return static_cast<std::int32_t>(p64()); }
+
+    /// Passes over packed numbers without working out their values.
+    void skip_packed(std::size_t count) {
+        const char* at = at_;
+        for (; count > 0 && at != end_; ++at) {
+            count -= static_cast<unsigned char>(*at) < 0x80 ? 1 : 0;
+        }
+        if (count > 0) {
+            ran_out();
+        }
+        at_ = at;
+    }
+
+    std::size_t count() {
+        const std::int32_t value = p32();
+        if (value < 0) {
+            throw Malformed("a length is negative");
+        }
+        return static_cast<std::size_t>(value);
+    }
+
+    std::string_view str() { return take(count()); }
+
+    std::string_view cstr() {
+        const std::string_view text = take(rest().find('\0'));
+        take(1);
+        return text;
+    }
+
+private:
+    [[noreturn]] static void ran_out() { throw Malformed("a field runs past the end of its record"); }
+
+    const char* at_;
+    const char* end_;
+};
+
+} // namespace gharial::tools

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace gharial::tools {
+
+struct CounterLabel {
+    std::string name;
+    std::string title;
+    std::string label; ///< the XML's `name`
+    std::string units;
+    std::string value_class = "delta";
+    double multiplier = 1;
+    std::string formula; ///< not empty: derived
+};
+
+/// What a capture's XML files say.
+struct Manifest {
+    std::map<std::int32_t, CounterLabel> counters;                    ///< the recorded ones, by key
+    std::map<std::string, std::string, std::less<>> tracepoint_paths; ///< "sched_switch": "sched/sched_switch"
+};
+
+/// Throws an Error, with the file and line, if either document is missing or malformed.
+Manifest read_manifest(const std::string& directory);
+
+} // namespace gharial::tools

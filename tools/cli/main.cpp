@@ -1,0 +1,103 @@
+// The workstation side. The agent runs this for any verb that it lacks, so it speaks as `gharial`.
+
+#include "core/base/error.hpp"
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "tools/report/analyse.hpp"
+#include "tools/report/json_report.hpp"
+#include "tools/report/text_report.hpp"
+
+#include <CLI/CLI.hpp>
+#include <gharial/parse.hpp>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+namespace gharial::tools {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int usage_status = 2;
+
+struct ReportOptions {
+    std::string capture;
+    bool json = false;
+    TextLayout layout;
+    SymbolPaths paths;
+};
+
+void add_report_options(CLI::App& verb, ReportOptions& options) {
+    const auto check_count = [](const std::string& text) {
+        return to_unsigned(text) ? std::string() : "'" + text + "' is not a whole number of rows";
+    };
+    verb.add_option("CAPTURE", options.capture, "A capture directory, from gharial or gatord")->required();
+    verb.add_flag("--json", options.json, "Print every figure as JSON");
+    verb.add_option("--top", options.layout.top, "Rows of functions, threads, events and spans; 0 for all")
+        ->option_text(core::formatted("N ({})", options.layout.top))
+        ->check(check_count);
+    verb.add_option("--debug-dir", options.paths.debug_directories, "Also look here for symbols; may be repeated")
+        ->option_text("DIR")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory);
+    verb.add_option("--sysroot", options.paths.sysroot, "A copy of the target's root file system")
+        ->option_text("DIR")
+        ->check(CLI::ExistingDirectory);
+}
+
+void fit_to_terminal(TextLayout& layout) {
+    constexpr std::size_t narrowest = 60;
+    winsize terminal{};
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0) {
+        layout.width = std::max<std::size_t>(terminal.ws_col, narrowest);
+    }
+}
+
+void print_report(ReportOptions options) {
+    fit_to_terminal(options.layout);
+    const Report report = analyse(options.capture, options.paths);
+    const std::string text = options.json ? json_report(report) : text_report(report, options.layout);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+        throw core::system_failure("cannot write the report", errno);
+    }
+}
+
+int fail(std::string_view message, int status) {
+    std::fprintf(stderr, "gharial: %s\n", core::printable(message).c_str());
+    return status;
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Turns gharial's and gatord's captures into answers.", "gharial");
+    app.set_version_flag("--version", "gharial " GHARIAL_VERSION);
+    app.require_subcommand(1);
+    ReportOptions options;
+    add_report_options(*app.add_subcommand("report", "Say where the time went, and what the counters read"), options);
+
+    if (argc > 1 && argv[1][0] != '-' &&
+        app.get_subcommands([&](CLI::App* verb) { return verb->check_name(argv[1]); }).empty()) {
+        return fail(core::formatted("unknown command '{}'; see gharial --help", argv[1]), usage_status);
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const char* verb = app.get_subcommands().empty() ? "" : " report";
+        return fail(core::formatted("{}; see gharial{} --help", error.what(), verb), usage_status);
+    }
+    print_report(options);
+    return 0;
+}
+
+} // namespace
+} // namespace gharial::tools
+
+int main(int argc, char** argv) {
+    try {
+        return gharial::tools::run(argc, argv);
+    } catch (const std::exception& error) {
+        return gharial::tools::fail(error.what(), gharial::tools::failure_status);
+    }
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/report/report.hpp"
+#include "tools/symbols/binary_finder.hpp"
+
+namespace gharial::tools {
+
+/// Reads a capture into figures. Throws an Error if it is not a capture; one that is damaged gives what it can.
+Report analyse(const std::string& directory, const SymbolPaths& paths);
+
+} // namespace gharial::tools

@@ -1,0 +1,120 @@
+#include "tools/report/counter_tally.hpp"
+
+#include "core/base/format.hpp"
+
+#include <linux/perf_event.h>
+
+#include <utility>
+
+namespace gharial::tools {
+
+CounterTally::CounterTally(const Capture& capture)
+    : index_(capture.index()),
+      derived_(capture.manifest(), [this](const ValuePlace& place, std::optional<double> value) {
+          count(place, value ? std::optional<Number>(*value) : std::nullopt);
+      }) {
+    for (const auto& [key, label] : capture.manifest().counters) {
+        counters_[key].label = label;
+    }
+}
+
+void CounterTally::count(const ValuePlace& place, const std::optional<Number>& value) {
+    const auto found = counters_.find(place.key);
+    if (found == counters_.end()) {
+        ++undeclared_values_;
+        return;
+    }
+    CounterFigures& counter = found->second;
+    if (!value) {
+        ++counter.gaps;
+        return;
+    }
+    counter.first = counter.series.values == 0 ? place.time : std::min(counter.first, place.time);
+    counter.last = counter.series.values == 0 ? place.time : std::max(counter.last, place.time);
+    counter.series.add(*value);
+    counter.instances[place.instance].series.add(*value);
+    if (place.task != 0) {
+        counter.tasks[place.task].series.add(*value);
+    }
+}
+
+void CounterTally::on_value(const ValuePlace& place, const Number& value) {
+    count(place, value);
+    derived_.add(place, as_real(value));
+}
+
+void CounterTally::on_gap(const ValuePlace& place) {
+    count(place, std::nullopt);
+    derived_.add(place, std::nullopt);
+}
+
+// A sample holds the running totals of its group, or else its period is the increase of its own counter.
+void CounterTally::on_sample(const Sample& sample) {
+    const auto add_increase = [&](std::int32_t key, std::uint64_t increase) {
+        on_value({sample.time, key, sample.cpu, std::max(sample.task.tid, 0)}, static_cast<std::int64_t>(increase));
+    };
+    for (const Reading& reading : sample.readings) {
+        const PerfEvent* member = index_.event_with_id(reading.id);
+        if (member != nullptr && counters_.contains(member->key)) {
+            // An inherited event keeps a total for each thread.
+            std::uint64_t& last = last_totals_[{reading.id, member->inherit ? sample.task.tid : 0}];
+            add_increase(member->key, reading.total - std::exchange(last, reading.total));
+        }
+    }
+    const PerfEvent& event = *sample.event;
+    if ((event.sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_PERIOD)) == PERF_SAMPLE_PERIOD &&
+        counters_.contains(event.key)) {
+        add_increase(event.key, sample.period);
+    }
+}
+
+void CounterTally::on_instance(const InstanceRecord& instance) {
+    instance_names_[{instance.provider, instance.key, instance.instance}] = instance.name;
+}
+
+void CounterTally::on_estimated(std::int32_t key) {
+    if (const auto found = counters_.find(key); found != counters_.end()) {
+        found->second.estimated = true;
+    }
+}
+
+std::string CounterTally::instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const {
+    for (const std::int32_t scope : {key, 0}) {
+        const auto found = instance_names_.find({provider, scope, instance});
+        if (found != instance_names_.end() && !found->second.empty()) {
+            return found->second;
+        }
+    }
+    return std::to_string(instance);
+}
+
+void CounterTally::finish(const SessionTally& session, const Processes& processes, Report& report) {
+    derived_.finish();
+    for (auto& [key, counter] : counters_) {
+        const auto granted = index_.granted().find(key);
+        const auto grant = granted != index_.granted().end() ? granted->second : CaptureIndex::Granted{};
+        counter.provider = session.provider_name(grant.provider);
+        counter.multiplexed = grant.multiplexed;
+        std::set<std::string> names;
+        for (auto& [number, instance] : counter.instances) {
+            instance.name = instance_name(grant.provider, key, number);
+            while (!names.insert(instance.name).second) {
+                instance.name += core::formatted(" #{}", number);
+            }
+        }
+        for (auto& [id, task] : counter.tasks) {
+            task.name = processes.task_name(id);
+        }
+        report.counters.push_back(std::move(counter));
+    }
+    std::sort(report.counters.begin(), report.counters.end(),
+              [](const CounterFigures& a, const CounterFigures& b) { return a.label.name < b.label.name; });
+
+    report.warnings.insert(report.warnings.end(), derived_.warnings().begin(), derived_.warnings().end());
+    if (undeclared_values_ != 0) {
+        report.warnings.push_back(
+            core::formatted("{} values are left out: the capture does not declare their counters", undeclared_values_));
+    }
+}
+
+} // namespace gharial::tools

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "tools/capture/capture.hpp"
+#include "tools/process/processes.hpp"
+#include "tools/report/derived_counters.hpp"
+#include "tools/report/session_tally.hpp"
+
+namespace gharial::tools {
+
+/// The figures of each counter, whether its values were polled, came with perf samples, or follow from a formula.
+class CounterTally final : public Sink {
+public:
+    explicit CounterTally(const Capture& capture);
+
+    void on_value(const ValuePlace& place, const Number& value) override;
+    void on_gap(const ValuePlace& place) override;
+    void on_sample(const Sample& sample) override;
+    void on_instance(const InstanceRecord& instance) override;
+    void on_estimated(std::int32_t key) override;
+
+    void finish(const SessionTally& session, const Processes& processes, Report& report);
+
+private:
+    void count(const ValuePlace& place, const std::optional<Number>& value);
+    std::string instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const;
+
+    const CaptureIndex& index_;
+    std::map<std::int32_t, CounterFigures> counters_;
+    DerivedCounters derived_;
+    std::map<std::tuple<std::int32_t, std::int32_t, std::int32_t>, std::string> instance_names_;
+    std::map<std::pair<std::uint64_t, std::int32_t>, std::uint64_t> last_totals_; ///< by perf id and thread
+    std::uint64_t undeclared_values_ = 0;
+};
+
+} // namespace gharial::tools

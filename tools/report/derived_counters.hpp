@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/events/formula.hpp"
+#include "tools/capture/manifest.hpp"
+#include "tools/capture/records.hpp"
+
+#include <functional>
+#include <optional>
+#include <set>
+
+namespace gharial::tools {
+
+/// Evaluates the counters that are formulas over others, for each instance and task.
+///
+/// A level holds until its next value. Increases add up until every other increase in the formula has come too, so
+/// inputs that are read at different times or rates still cover about the same interval.
+class DerivedCounters {
+public:
+    /// No value is a gap: an input had one, or the formula divided by zero.
+    using Output = std::function<void(const ValuePlace&, std::optional<double>)>;
+
+    DerivedCounters(const Manifest& manifest, Output output);
+
+    /// A recorded value or gap of any counter, in file order.
+    void add(const ValuePlace& place, std::optional<double> value);
+    void finish();
+
+    /// The formulas that cannot be evaluated, and why.
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    using Owner = std::pair<std::int32_t, std::int32_t>; ///< an instance and a task
+
+    struct Entry {
+        ValuePlace place;
+        std::optional<double> value;
+    };
+    struct Input {
+        std::int32_t key;
+        double multiplier;
+        bool is_level;
+        bool has_owners = false; ///< false: one value serves every instance and task
+    };
+    struct Derived {
+        std::int32_t key;
+        core::Formula formula;
+        std::vector<Input> inputs;
+        std::map<Owner, std::vector<std::optional<double>>> held; ///< follows `inputs`
+    };
+
+    void order_by_dependency(std::vector<Derived> waiting, const Manifest& manifest);
+    void evaluate_oldest(std::size_t count);
+    void evaluate_moment(Derived& derived, std::vector<Entry>& moment);
+    static void hold(Derived& derived, std::size_t input, const Entry& entry, std::map<Owner, bool>& gaps);
+    static std::optional<std::vector<double>> take_arguments(Derived& derived, Owner owner);
+
+    Output output_;
+    std::vector<Derived> derived_; ///< each after those that it uses
+    std::set<std::int32_t> input_keys_;
+    std::vector<Entry> pending_;
+    std::vector<std::string> warnings_;
+};
+
+} // namespace gharial::tools

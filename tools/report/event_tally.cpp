@@ -1,0 +1,62 @@
+#include "tools/report/event_tally.hpp"
+
+#include "core/base/format.hpp"
+
+#include <linux/perf_event.h>
+
+namespace gharial::tools {
+namespace {
+
+std::string software_event_name(std::uint64_t config) {
+    switch (config) {
+    case PERF_COUNT_SW_CPU_CLOCK: return "cpu-clock";
+    case PERF_COUNT_SW_TASK_CLOCK: return "task-clock";
+    case PERF_COUNT_SW_PAGE_FAULTS: return "page-faults";
+    case PERF_COUNT_SW_CONTEXT_SWITCHES: return "context-switches";
+    case PERF_COUNT_SW_DUMMY: return "dummy";
+    default: return std::to_string(config);
+    }
+}
+
+} // namespace
+
+std::string EventTally::tracepoint_name(const PerfEvent& event) const {
+    const std::string_view name = capture_.index().tracepoint_name(event.config);
+    return name.empty() ? std::to_string(event.config) : std::string(name);
+}
+
+// A format file does not name its group. gatord records sched_switch without any XML that does.
+std::string EventTally::tracepoint_path(const PerfEvent& event) const {
+    const std::string name = tracepoint_name(event);
+    const auto& paths = capture_.manifest().tracepoint_paths;
+    if (const auto found = paths.find(name); found != paths.end()) {
+        return found->second;
+    }
+    return name.starts_with("sched_") ? "sched/" + name : name;
+}
+
+std::string EventTally::event_name(const PerfEvent& event) const {
+    const auto& counters = capture_.manifest().counters;
+    if (const auto found = counters.find(event.key); found != counters.end()) {
+        return found->second.name;
+    }
+    switch (event.type) {
+    case PERF_TYPE_TRACEPOINT: return "tracepoint:" + tracepoint_name(event);
+    case PERF_TYPE_SOFTWARE: return "software:" + software_event_name(event.config);
+    default: return core::formatted("type{}:{:#x}", event.type, event.config);
+    }
+}
+
+void EventTally::finish(Report& report) const {
+    for (const auto& [key, count] : counts_) {
+        const PerfEvent& event = capture_.index().events().at(key);
+        report.samples_by_event[event_name(event)] += count;
+        if (event.type == PERF_TYPE_TRACEPOINT) {
+            // Two counters on one tracepoint each see the same hits.
+            std::uint64_t& hits = report.events[tracepoint_path(event)];
+            hits = std::max(hits, count);
+        }
+    }
+}
+
+} // namespace gharial::tools

@@ -1,0 +1,142 @@
+#include "tools/report/json_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace gharial::tools {
+namespace {
+
+using Json = nlohmann::json;
+
+Json json_of(const Number& number) {
+    const auto* integer = std::get_if<std::int64_t>(&number);
+    return integer != nullptr ? Json(*integer) : Json(as_real(number));
+}
+
+Json json_of(const Series& series) {
+    return {{"values", series.values},
+            {"sum", json_of(series.sum)},
+            {"min", json_of(series.min)},
+            {"max", json_of(series.max)}};
+}
+
+Json json_of(const CounterFigures& counter) {
+    Json result = json_of(counter.series);
+    result["provider"] = counter.provider;
+    result["title"] = counter.label.title;
+    result["name"] = counter.label.label;
+    result["units"] = counter.label.units;
+    result["class"] = counter.label.value_class;
+    result["multiplier"] = counter.label.multiplier;
+    result["gaps"] = counter.gaps;
+    result["first_ns"] = counter.series.values != 0 ? Json(counter.first) : Json();
+    result["last_ns"] = counter.series.values != 0 ? Json(counter.last) : Json();
+    result["multiplexed"] = counter.multiplexed;
+    result["estimated"] = counter.estimated;
+    if (!counter.label.formula.empty()) {
+        result["formula"] = counter.label.formula;
+    }
+    Json& instances = result["instances"] = Json::object();
+    for (const auto& [number, instance] : counter.instances) {
+        instances[instance.name] = json_of(instance.series);
+    }
+    Json& tasks = result["tasks"] = Json::object();
+    for (const auto& [id, task] : counter.tasks) {
+        Json& entry = tasks[std::to_string(id)] = json_of(task.series);
+        entry["name"] = task.name;
+    }
+    return result;
+}
+
+Json json_of(const LossCounts& counts) {
+    Json result(counts);
+    for (int cause = 0; cause < apc::loss_cause_count; ++cause) {
+        result.emplace(std::string(apc::name_of(static_cast<apc::LossCause>(cause))), 0);
+    }
+    return result;
+}
+
+Json json_of(const ProviderFigures& provider) {
+    return {{"state", apc::name_of(provider.state)},
+            {"reason", provider.reason},
+            {"version", provider.version},
+            {"isolated", provider.isolated},
+            {"rate", provider.rate},
+            {"lost", provider.lost},
+            {"lost_by_cause", json_of(provider.lost_by_cause)},
+            {"powered_off_ns", provider.powered_off_ns}};
+}
+
+Json json_of(const FunctionFigures& function) {
+    return {{"name", function.name}, {"binary", function.binary}, {"self", function.self}, {"total", function.total}};
+}
+
+Json json_of(const ThreadFigures& thread) {
+    return {{"pid", thread.task.pid},
+            {"tid", thread.task.tid},
+            {"name", thread.name},
+            {"samples", thread.samples},
+            {"context_switches", thread.context_switches}};
+}
+
+Json json_of(const SpanFigures& span) {
+    return {{"provider", span.provider},
+            {"queue", span.queue},
+            {"name", span.name},
+            {"count", span.durations.values},
+            {"total_ns", json_of(span.durations.sum)},
+            {"min_ns", json_of(span.durations.min)},
+            {"max_ns", json_of(span.durations.max)},
+            {"pids", span.pids}};
+}
+
+Json json_of(const Note& note) {
+    return {{"provider", note.provider}, {"text", note.text}};
+}
+
+template <typename Item>
+Json json_list(const std::vector<Item>& items) {
+    Json list = Json::array();
+    for (const Item& item : items) {
+        list.push_back(json_of(item));
+    }
+    return list;
+}
+
+} // namespace
+
+std::string json_report(const Report& report) {
+    Json root;
+    root["complete"] = !report.damage;
+    root["damage"] =
+        report.damage ? Json{{"offset", report.damage->offset}, {"reason", report.damage->reason}} : Json();
+    root["duration_ns"] = report.duration;
+    root["uname"] = report.uname;
+    root["command"] = report.command;
+    root["end"] = report.end ? Json(report.end->cause) : Json();
+    root["dump"] = report.dump ? Json{{"time_ns", report.dump->time}, {"cause", report.dump->cause}} : Json();
+    root["samples"] = report.samples;
+    root["samples_by_event"] = report.samples_by_event;
+    root["events"] = report.events;
+    root["functions"] = json_list(report.functions);
+    root["threads"] = json_list(report.threads);
+    root["refused"] = report.refused;
+    root["spans"] = json_list(report.spans);
+    root["lost"] = report.lost;
+    root["lost_by_cause"] = json_of(report.lost_by_cause);
+    root["notes"] = json_list(report.notes);
+    root["warnings"] = report.warnings;
+    root["counters"] = root["providers"] = root["clock_snapshots"] = Json::object();
+    for (const CounterFigures& counter : report.counters) {
+        root["counters"][counter.label.name] = json_of(counter);
+    }
+    for (const ProviderFigures& provider : report.providers) {
+        root["providers"][provider.name] = json_of(provider);
+        if (provider.clock_snapshots != 0) {
+            root["clock_snapshots"][provider.name] = provider.clock_snapshots;
+        }
+    }
+    // ASCII only, so that no name can carry a control code to a terminal.
+    return root.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace gharial::tools

@@ -1,0 +1,101 @@
+#pragma once
+
+// The figures of one capture, apart from how they are shown. docs/report.md says what each means.
+
+#include "tools/capture/decoder.hpp"
+#include "tools/capture/manifest.hpp"
+#include "tools/report/series.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace gharial::tools {
+
+struct FunctionFigures {
+    std::string name;
+    std::string binary;
+    std::uint64_t self = 0;
+    std::uint64_t total = 0;
+};
+
+struct ThreadFigures {
+    Task task;
+    std::string name;
+    std::uint64_t samples = 0;
+    std::uint64_t context_switches = 0;
+};
+
+struct NamedSeries {
+    std::string name;
+    Series series;
+};
+
+struct CounterFigures {
+    CounterLabel label;
+    std::string provider;
+    Series series;
+    std::uint64_t gaps = 0;
+    Time first = 0; ///< these two mean nothing without values
+    Time last = 0;
+    bool multiplexed = false;
+    bool estimated = false;
+    std::map<std::int32_t, NamedSeries> instances;
+    std::map<std::int32_t, NamedSeries> tasks;
+};
+
+using LossCounts = std::map<std::string, std::uint64_t>; ///< by cause
+
+struct ProviderFigures {
+    std::string name;
+    std::string version;
+    apc::ProviderState state = apc::ProviderState::ok;
+    std::string reason;
+    bool isolated = false;
+    double rate = 0;
+    std::uint64_t lost = 0;
+    LossCounts lost_by_cause;
+    std::uint64_t powered_off_ns = 0;
+    std::uint64_t clock_snapshots = 0;
+};
+
+struct SpanFigures {
+    std::string provider;
+    std::string queue;
+    std::string name;
+    Series durations;
+    std::set<std::int32_t> pids;
+};
+
+struct Note {
+    std::string provider; ///< empty: the host
+    std::string text;
+};
+
+struct Report {
+    std::optional<Damage> damage; ///< nothing: the capture is complete
+    Time duration = 0;
+    std::string uname;
+    std::vector<std::string> command;
+    std::optional<Moment> end;
+    std::optional<Moment> dump;
+
+    std::uint64_t samples = 0;
+    std::map<std::string, std::uint64_t> samples_by_event;
+    std::map<std::string, std::uint64_t> events;
+    std::vector<FunctionFigures> functions; ///< the hottest first
+    std::vector<ThreadFigures> threads;     ///< the busiest first
+
+    std::vector<CounterFigures> counters; ///< by name
+    std::map<std::string, std::string> refused;
+    std::vector<SpanFigures> spans;
+
+    std::vector<ProviderFigures> providers;
+    std::uint64_t lost = 0;
+    LossCounts lost_by_cause;
+    std::vector<Note> notes;
+    std::vector<std::string> warnings;
+};
+
+} // namespace gharial::tools

@@ -1,0 +1,251 @@
+#include "tools/report/text_report.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "tools/report/quantity.hpp"
+#include "tools/report/text_table.hpp"
+
+namespace gharial::tools {
+namespace {
+
+using core::formatted;
+constexpr TextTable::Kind number_column = TextTable::Kind::number;
+constexpr TextTable::Kind text_column = TextTable::Kind::text;
+
+std::string duration_text(double nanoseconds) {
+    return quantity_text(nanoseconds / 1e9, "s");
+}
+
+std::string loss_text(std::uint64_t lost, const LossCounts& by_cause) {
+    std::vector<std::string> causes;
+    for (const auto& [cause, count] : by_cause) {
+        causes.push_back(formatted("{} {}", cause, count));
+    }
+    return lost == 0 ? "0 lost" : formatted("{} lost ({})", lost, core::join(causes, ", "));
+}
+
+class TextReport {
+public:
+    TextReport(const Report& report, const TextLayout& layout) : report_(report), layout_(layout) {
+        add_overview();
+        add_functions();
+        add_threads();
+        add_events();
+        add_counters();
+        add_spans();
+        add_providers();
+        add_messages();
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::size_t shown(std::size_t rows) const { return layout_.top == 0 ? rows : std::min(rows, layout_.top); }
+
+    std::string share(std::uint64_t samples) const {
+        const auto all = static_cast<double>(std::max<std::uint64_t>(report_.samples, 1));
+        return formatted("{:.1f}%", 100 * static_cast<double>(samples) / all);
+    }
+
+    void add_table(std::string_view heading, const TextTable& table, std::size_t rows, std::size_t all_rows) {
+        if (rows != 0) {
+            text_ += rows < all_rows ? formatted("\n{} (top {} of {})\n", heading, rows, all_rows)
+                                     : formatted("\n{}\n", heading);
+            text_ += table.render(layout_.width);
+        }
+    }
+
+    void add_paragraphs(std::string_view heading, const std::vector<std::string>& paragraphs) {
+        if (!paragraphs.empty()) {
+            text_ += formatted("{}{}\n", text_.empty() ? "" : "\n", heading);
+        }
+        for (const std::string& paragraph : paragraphs) {
+            text_ += wrapped(paragraph, layout_.width);
+        }
+    }
+
+    void add_overview() {
+        std::vector<std::string> lines{formatted(
+            "{} samples in {}, {}{}", report_.samples, duration_text(static_cast<double>(report_.duration)),
+            loss_text(report_.lost, report_.lost_by_cause), report_.damage ? "; incomplete, see the warnings" : "")};
+        if (!report_.command.empty()) {
+            lines.push_back("command: " + core::join(report_.command, " "));
+        }
+        if (!report_.uname.empty()) {
+            lines.push_back("machine: " + report_.uname);
+        }
+        if (report_.dump) {
+            lines.push_back(formatted("dumped at {}: {}", duration_text(static_cast<double>(report_.dump->time)),
+                                      report_.dump->cause));
+        }
+        if (report_.end) {
+            lines.push_back("ended: " + report_.end->cause);
+        }
+        add_paragraphs("Capture", lines);
+    }
+
+    void add_functions() {
+        TextTable table({{"Self", number_column},
+                         {"Total", number_column},
+                         {"Samples", number_column},
+                         {"Function", text_column},
+                         {"Binary", text_column}});
+        const std::size_t rows = shown(report_.functions.size());
+        for (const FunctionFigures& function : std::span(report_.functions).first(rows)) {
+            table.add({share(function.self), share(function.total), std::to_string(function.self), function.name,
+                       function.binary.substr(function.binary.rfind('/') + 1)});
+        }
+        add_table("Functions", table, rows, report_.functions.size());
+    }
+
+    void add_threads() {
+        TextTable table({{"Share", number_column},
+                         {"Samples", number_column},
+                         {"Switches", number_column},
+                         {"PID", number_column},
+                         {"TID", number_column},
+                         {"Name", text_column}});
+        const std::size_t rows = shown(report_.threads.size());
+        for (const ThreadFigures& thread : std::span(report_.threads).first(rows)) {
+            table.add({share(thread.samples), std::to_string(thread.samples), std::to_string(thread.context_switches),
+                       std::to_string(thread.task.pid), std::to_string(thread.task.tid), thread.name});
+        }
+        add_table("Threads", table, rows, report_.threads.size());
+    }
+
+    void add_events() {
+        std::multimap<std::uint64_t, std::string, std::greater<>> by_hits;
+        for (const auto& [name, hits] : report_.events) {
+            by_hits.emplace(hits, name);
+        }
+        TextTable table({{"Hits", number_column}, {"Event", text_column}});
+        const std::size_t rows = shown(by_hits.size());
+        std::for_each_n(by_hits.begin(), rows, [&](const auto& event) {
+            table.add({std::to_string(event.first), event.second});
+        });
+        add_table("Events", table, rows, by_hits.size());
+    }
+
+    static std::vector<std::string> counter_row(std::string name, const CounterLabel& label, const Series& series) {
+        if (series.values == 0) {
+            return {std::move(name), "", "", "", "", "0"};
+        }
+        const auto text = [&](double value) { return quantity_text(value * label.multiplier, label.units); };
+        // Levels and ratios have no meaningful sum.
+        const bool adds_up = (label.value_class == "delta" || label.value_class == "incident") && label.formula.empty();
+        const bool flips = label.multiplier < 0;
+        return {std::move(name),
+                adds_up ? text(as_real(series.sum)) : "",
+                text(series.mean()),
+                text(as_real(flips ? series.max : series.min)),
+                text(as_real(flips ? series.min : series.max)),
+                std::to_string(series.values)};
+    }
+
+    void add_counters() {
+        TextTable table({{"Counter", text_column},
+                         {"Total", number_column},
+                         {"Mean", number_column},
+                         {"Min", number_column},
+                         {"Max", number_column},
+                         {"Values", number_column},
+                         {"Gaps", number_column}});
+        std::size_t rows = 0;
+        std::vector<std::string> silent;
+        bool any_scaled = false;
+        for (const CounterFigures& counter : report_.counters) {
+            if (counter.series.values == 0 && counter.gaps == 0) {
+                silent.push_back(counter.label.name);
+                continue;
+            }
+            const bool scaled = counter.multiplexed || counter.estimated;
+            any_scaled = any_scaled || scaled;
+            auto cells = counter_row(counter.label.name + (scaled ? " *" : ""), counter.label, counter.series);
+            cells.push_back(counter.gaps != 0 ? std::to_string(counter.gaps) : "");
+            table.add(cells);
+            add_instances(counter, table);
+            ++rows;
+        }
+        add_table("Counters", table, rows, rows);
+        if (any_scaled) {
+            text_ += wrapped("* multiplexed or estimated: counted for only part of the time", layout_.width);
+        }
+        if (!silent.empty()) {
+            add_paragraphs("Counters with no values", {core::join(silent, ", ")});
+        }
+    }
+
+    // A row for every core of a server would bury the counters.
+    void add_instances(const CounterFigures& counter, TextTable& table) const {
+        constexpr std::size_t most_listed = 8;
+        const std::size_t count = counter.instances.size();
+        if (count > 1 && (count <= most_listed || layout_.top == 0)) {
+            for (const auto& [number, instance] : counter.instances) {
+                table.add(counter_row("  " + instance.name, counter.label, instance.series));
+            }
+        }
+    }
+
+    void add_spans() {
+        std::multimap<double, const SpanFigures*, std::greater<>> by_time;
+        for (const SpanFigures& span : report_.spans) {
+            by_time.emplace(as_real(span.durations.sum), &span);
+        }
+        TextTable table({{"Queue", text_column},
+                         {"Span", text_column},
+                         {"Count", number_column},
+                         {"Total", number_column},
+                         {"Min", number_column},
+                         {"Max", number_column}});
+        const std::size_t rows = shown(by_time.size());
+        std::for_each_n(by_time.begin(), rows, [&](const auto& entry) {
+            const SpanFigures& span = *entry.second;
+            table.add({span.queue, span.name, std::to_string(span.durations.values), duration_text(entry.first),
+                       duration_text(as_real(span.durations.min)), duration_text(as_real(span.durations.max))});
+        });
+        add_table("Spans", table, rows, by_time.size());
+    }
+
+    void add_providers() {
+        std::vector<std::string> lines;
+        for (const ProviderFigures& provider : report_.providers) {
+            std::string line = formatted("{}: {}", provider.name, apc::name_of(provider.state));
+            if (provider.state == apc::ProviderState::ok || provider.lost != 0) {
+                line += ", " + loss_text(provider.lost, provider.lost_by_cause);
+            }
+            if (provider.powered_off_ns != 0) {
+                line += ", powered off for " + duration_text(static_cast<double>(provider.powered_off_ns));
+            }
+            lines.push_back(provider.reason.empty() ? line : line + ": " + provider.reason);
+        }
+        add_paragraphs("Providers", lines);
+    }
+
+    void add_messages() {
+        std::vector<std::string> refused;
+        refused.reserve(report_.refused.size());
+        for (const auto& [counter, reason] : report_.refused) {
+            refused.push_back(formatted("{}: {}", counter, reason));
+        }
+        add_paragraphs("Refused counters", refused);
+        std::vector<std::string> notes;
+        notes.reserve(report_.notes.size());
+        for (const Note& note : report_.notes) {
+            notes.push_back(note.provider.empty() ? note.text : note.provider + ": " + note.text);
+        }
+        add_paragraphs("Notes from the recording", notes);
+        add_paragraphs("Warnings", report_.warnings);
+    }
+
+    const Report& report_;
+    TextLayout layout_;
+    std::string text_;
+};
+
+} // namespace
+
+std::string text_report(const Report& report, const TextLayout& layout) {
+    return TextReport(report, layout).text();
+}
+
+} // namespace gharial::tools

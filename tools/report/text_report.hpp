@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tools/report/report.hpp"
+
+namespace gharial::tools {
+
+struct TextLayout {
+    std::size_t top = 20; ///< rows of functions, threads, events and spans; 0 for all
+    std::size_t width = 100;
+};
+
+std::string text_report(const Report& report, const TextLayout& layout);
+
+} // namespace gharial::tools

@@ -1,0 +1,116 @@
+#include "tools/report/text_table.hpp"
+
+#include "core/base/text.hpp"
+
+#include <gharial/parse.hpp>
+
+#include <algorithm>
+
+namespace gharial::tools {
+namespace {
+
+constexpr std::string_view column_gap = "  ";
+
+bool starts_character(char byte) {
+    return (byte & 0xc0) != 0x80;
+}
+
+std::size_t character_count(std::string_view text) {
+    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), starts_character));
+}
+
+std::size_t offset_of_character(std::string_view text, std::size_t index) {
+    for (std::size_t offset = 0; offset < text.size(); ++offset) {
+        if (starts_character(text[offset]) && index-- == 0) {
+            return offset;
+        }
+    }
+    return text.size();
+}
+
+// Long names differ at their ends: a namespace at one, and the function at the other.
+std::string shortened(const std::string& text, std::size_t width) {
+    constexpr std::string_view ellipsis = "...";
+    const std::size_t length = character_count(text);
+    if (length <= width) {
+        return text;
+    }
+    const std::size_t head = (width - ellipsis.size()) / 2;
+    const std::size_t tail = width - ellipsis.size() - head;
+    return text.substr(0, offset_of_character(text, head))
+        .append(ellipsis)
+        .append(text.substr(offset_of_character(text, length - tail)));
+}
+
+} // namespace
+
+TextTable::TextTable(const std::vector<Column>& columns) : rows_(1) {
+    for (const Column& column : columns) {
+        kinds_.push_back(column.kind);
+        rows_.front().emplace_back(column.heading);
+    }
+}
+
+void TextTable::add(const std::vector<std::string>& cells) {
+    std::vector<std::string>& row = rows_.emplace_back();
+    std::transform(cells.begin(), cells.end(), std::back_inserter(row), core::printable);
+    row.resize(kinds_.size());
+}
+
+std::vector<std::size_t> TextTable::fitted_widths(std::size_t width) const {
+    constexpr std::size_t narrowest_text = 12;
+    std::vector<std::size_t> widths(kinds_.size());
+    std::size_t line = 0;
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+        for (const auto& row : rows_) {
+            widths[column] = std::max(widths[column], std::min(character_count(row[column]), width));
+        }
+        line += column_gap.size() + widths[column];
+    }
+    for (; line > width; --line) {
+        std::size_t* widest = nullptr;
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            if (kinds_[column] == Kind::text && widths[column] > (widest != nullptr ? *widest : narrowest_text)) {
+                widest = &widths[column];
+            }
+        }
+        if (widest == nullptr) {
+            break;
+        }
+        --*widest;
+    }
+    return widths;
+}
+
+std::string TextTable::render(std::size_t width) const {
+    const std::vector<std::size_t> widths = fitted_widths(width);
+    std::string text;
+    for (const auto& row : rows_) {
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            const std::string cell = shortened(row[column], widths[column]);
+            const std::string padding(widths[column] - character_count(cell), ' ');
+            text.append(column_gap).append(kinds_[column] == Kind::number ? padding + cell : cell + padding);
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string wrapped(std::string_view text, std::size_t width) {
+    const std::string safe = core::printable(text);
+    std::string result = " ";
+    std::size_t line = 1;
+    for (std::string_view rest = trim(safe); !rest.empty();) {
+        const std::string_view word = take_word(rest);
+        if (line > 3 && line + 1 + character_count(word) > width) {
+            result += "\n   ";
+            line = 3;
+        }
+        result.append(" ").append(word);
+        line += 1 + character_count(word);
+    }
+    return result + '\n';
+}
+
+} // namespace gharial::tools
