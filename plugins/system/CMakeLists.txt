@@ -1,0 +1,1 @@
+gharial_stock_provider(system EVENTS ${PROJECT_SOURCE_DIR}/events/system.xml)
