@@ -85,7 +85,8 @@ std::string device_of(const Host& host, Family family, const std::string& folder
     // nvme0, phy0 and thermal_zone0 are numbered in order of arrival too, but what they hang from is not.
     std::string_view above = path;
     take_last_part(above);
-    if (const std::string_view kind = take_last_part(above); kind == "nvme" || kind == "ieee80211" || kind == "thermal") {
+    if (const std::string_view kind = take_last_part(above);
+        kind == "nvme" || kind == "ieee80211" || kind == "thermal") {
         path = above;
     }
     return path.ends_with("/virtual") ? "" : std::string(path);

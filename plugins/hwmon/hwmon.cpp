@@ -85,7 +85,8 @@ private:
         if (closed == 0) {
             host.check_passed("sensors", all + " found, and all can be opened");
         } else {
-            host.check_limited("sensors", std::to_string(closed) + " of " + all + " cannot be opened, such as " + example,
+            host.check_limited("sensors",
+                               std::to_string(closed) + " of " + all + " cannot be opened, such as " + example,
                                "run as root, or let this user read those files");
         }
     }
@@ -114,8 +115,8 @@ private:
             }
         }
         if (working > 0) {
-            host.check_passed("thermal zones", std::to_string(working) + " of " + std::to_string(zones.size()) +
-                                                   " give a temperature");
+            host.check_passed("thermal zones",
+                              std::to_string(working) + " of " + std::to_string(zones.size()) + " give a temperature");
         }
     }
 

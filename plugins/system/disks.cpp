@@ -15,7 +15,8 @@ std::string_view disk_of_partition(std::string_view device) {
     if (stem.size() == device.size()) {
         return {};
     }
-    const bool has_separator = stem.size() >= 2 && stem.back() == 'p' && digits.find(stem[stem.size() - 2]) != stem.npos;
+    const bool has_separator =
+        stem.size() >= 2 && stem.back() == 'p' && digits.find(stem[stem.size() - 2]) != stem.npos;
     return has_separator ? stem.substr(0, stem.size() - 1) : stem;
 }
 

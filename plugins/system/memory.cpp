@@ -26,7 +26,8 @@ std::optional<std::int64_t> bytes_in(std::string_view meminfo, const MemoryCount
     constexpr std::int64_t kibibyte = 1024;
     const auto whole = number_after(meminfo, counter.key);
     const auto less = counter.less.empty() ? 0 : number_after(meminfo, counter.less);
-    if (!whole || !less || *less < 0 || *less > *whole || *whole > std::numeric_limits<std::int64_t>::max() / kibibyte) {
+    if (!whole || !less || *less < 0 || *less > *whole ||
+        *whole > std::numeric_limits<std::int64_t>::max() / kibibyte) {
         return std::nullopt;
     }
     return (*whole - *less) * kibibyte;

@@ -55,7 +55,8 @@ std::span<const int> ProcessFinder::arrivals() {
 }
 
 void ProcessFinder::forget(int pid) {
-    if (const auto found = std::lower_bound(known_.begin(), known_.end(), pid); found != known_.end() && *found == pid) {
+    if (const auto found = std::lower_bound(known_.begin(), known_.end(), pid);
+        found != known_.end() && *found == pid) {
         known_.erase(found);
     }
 }

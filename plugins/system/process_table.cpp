@@ -131,7 +131,8 @@ void ProcessTable::discount_children(Process& process) {
         const std::uint64_t increase = (*process.io)[figure] - std::min(before[figure], (*process.io)[figure]);
         const std::uint64_t discount = std::min(increase, process.childrens_io[figure]);
         before[figure] += discount;
-        process.childrens_io[figure] = process.refreshes_until_reaped == 0 ? 0 : process.childrens_io[figure] - discount;
+        process.childrens_io[figure] =
+            process.refreshes_until_reaped == 0 ? 0 : process.childrens_io[figure] - discount;
     }
 }
 

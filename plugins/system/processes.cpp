@@ -135,8 +135,8 @@ private:
             if (!process.stat) {
                 output.of_process(chosen, std::nullopt, pid);
             } else if (counter.is_total && process.stat_before) {
-                output.of_process(chosen, increase_of(counter.value(*process.stat_before), counter.value(*process.stat)),
-                                  pid);
+                output.of_process(chosen,
+                                  increase_of(counter.value(*process.stat_before), counter.value(*process.stat)), pid);
             } else if (!counter.is_total && !process.stat->is_zombie) {
                 output.of_process(chosen, counter.value(*process.stat), pid);
             }
@@ -147,7 +147,8 @@ private:
         const bool has_ended = process.stat && process.stat->is_zombie;
         for (std::size_t index = 0; index < chosen_io_.size(); ++index) {
             if (process.io && process.io_before) {
-                output.of_process(chosen_io_[index], increase_of((*process.io_before)[index], (*process.io)[index]), pid);
+                output.of_process(chosen_io_[index], increase_of((*process.io_before)[index], (*process.io)[index]),
+                                  pid);
             } else if (!process.io && !has_ended) {
                 output.of_process(chosen_io_[index], std::nullopt, pid);
             }

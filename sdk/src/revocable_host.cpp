@@ -30,15 +30,9 @@ Result RevocableHost::forward(const gharial_host* table, Arguments... arguments)
 
 const void* RevocableHost::extension(const gharial_host* table, const char* id) {
     using Seam = gharial_host_system;
-    static constexpr Seam seam{sizeof seam,
-                               forward<&Seam::open>,
-                               forward<&Seam::close>,
-                               forward<&Seam::read>,
-                               forward<&Seam::write>,
-                               forward<&Seam::ioctl>,
-                               forward<&Seam::map>,
-                               forward<&Seam::unmap>,
-                               forward<&Seam::perf_event_open>};
+    static constexpr Seam seam{sizeof seam,          forward<&Seam::open>,  forward<&Seam::close>,
+                               forward<&Seam::read>, forward<&Seam::write>, forward<&Seam::ioctl>,
+                               forward<&Seam::map>,  forward<&Seam::unmap>, forward<&Seam::perf_event_open>};
     const bool has_seam = static_cast<const RevocableHost*>(table->host_data)->seam_ != nullptr;
     return has_seam && std::string_view(id) == GHARIAL_EXT_SYSTEM ? &seam : nullptr;
 }
