@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 find_library(GHARIAL_IBERTY iberty REQUIRED)
@@ -10,7 +9,7 @@ gharial_sources_in(sources capture process symbols report)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
   PUBLIC gharial_base gharial_events
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::elfutils PkgConfig::zstd ZLIB::ZLIB ${GHARIAL_IBERTY})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::zstd ZLIB::ZLIB ${GHARIAL_IBERTY})
 
 add_executable(gharial-tools cli/main.cpp)
 target_link_libraries(gharial-tools PRIVATE gharial_reader CLI11::CLI11)
