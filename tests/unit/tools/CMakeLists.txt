@@ -1,0 +1,4 @@
+if(TARGET gharial_reader)
+  find_package(fmt REQUIRED)
+  gharial_unit_tests(tools_tests gharial_reader)
+endif()
