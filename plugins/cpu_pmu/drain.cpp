@@ -22,11 +22,6 @@ void Drain::observe(const perf::Record& record) {
             pids_->insert(TaskRecord(record).pid);
         }
         break;
-    case PERF_RECORD_EXIT:
-        if (const TaskRecord task(record); pids_ != nullptr && task.pid == task.tid) {
-            pids_->erase(task.pid);
-        }
-        break;
     default: break;
     }
 }

@@ -12,7 +12,7 @@ class Drain {
 public:
     Drain(const Host& host, Rings& rings) : host_(host), rings_(rings) {}
 
-    /// Keeps `pids` up to date as processes start and end. It must outlive this.
+    /// Adds each new process to `pids`, which must outlive this.
     void follow_processes(std::set<int>& pids) { pids_ = &pids; }
 
     void forward();

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
+
 namespace gharial::cpu {
 namespace {
 
@@ -77,9 +79,7 @@ int EventSet::enable() const {
 void EventSet::disable() const {
     for (const auto& [task, target] : targets_) {
         // Backwards, so that the tracker outlasts the samplers.
-        for (auto opened = target.events.rbegin(); opened != target.events.rend(); ++opened) {
-            opened->event.disable();
-        }
+        std::for_each(target.events.rbegin(), target.events.rend(), [](const Opened& each) { each.event.disable(); });
     }
 }
 

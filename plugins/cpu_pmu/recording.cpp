@@ -19,6 +19,8 @@ constexpr double slowest_drain = 10;
 /// For rings that only take the forks seen while attaching.
 constexpr std::size_t fork_ring_size = 64 << 10;
 
+constexpr std::size_t most_stale_pids = 1024;
+
 } // namespace
 
 Recording::Recording(const Host& host, Plan plan, std::vector<int> cpus)
@@ -123,6 +125,12 @@ void Recording::bind_events() const {
     }
 }
 
+void Recording::forget_ended_processes() {
+    // Exit records cannot tell: a process may outlive its main thread, and rings are not drained in order of time.
+    std::erase_if(pids_, [this](int pid) { return !File(host_, process_folder(pid)); });
+    pids_last_alive_ = pids_.size();
+}
+
 void Recording::describe_processes() {
     if (!plan_.has(Role::tracker)) {
         return;
@@ -132,7 +140,7 @@ void Recording::describe_processes() {
         pids = all_processes(host_);
     } else if (!pids_.empty()) {
         pids_ = with_descendants(host_, std::move(pids_));
-        std::erase_if(pids_, [this](int pid) { return !File(host_, process_folder(pid)); });
+        forget_ended_processes();
         pids.assign(pids_.begin(), pids_.end());
     }
     Inventory inventory(host_);
@@ -180,6 +188,9 @@ void Recording::read() {
         drain_.finish(events_.lost());
     } else {
         drain_.forward();
+    }
+    if (pids_.size() > pids_last_alive_ * 2 + most_stale_pids) {
+        forget_ended_processes();
     }
 }
 

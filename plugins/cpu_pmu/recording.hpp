@@ -27,6 +27,7 @@ private:
     void declare_events() const;
     void bind_events() const;
     void describe_processes();
+    void forget_ended_processes();
     bool poll_is_due();
 
     const Host& host_;
@@ -38,6 +39,7 @@ private:
     bool system_wide_ = false;
     std::optional<int> launched_;
     std::set<int> pids_; ///< the target processes, those that they have orphaned included
+    std::size_t pids_last_alive_ = 0;
     std::uint64_t poll_interval_ = 0;
     std::uint64_t next_poll_ = 0;
     bool stopped_ = false;

@@ -6,7 +6,7 @@
 
 namespace gharial::cpu {
 
-/// PERF_RECORD_FORK or PERF_RECORD_EXIT.
+/// PERF_RECORD_FORK.
 struct TaskRecord {
     explicit TaskRecord(const perf::Record& record)
         : pid(record.field<std::int32_t>(8)), tid(record.field<std::int32_t>(16)),

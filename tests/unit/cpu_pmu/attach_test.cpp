@@ -45,7 +45,8 @@ public:
     /// Those that lack an event, or have one twice.
     std::vector<int> miscounted() const {
         std::vector<int> wrong = threads();
-        std::erase_if(wrong, [this](int each) { return count(each, first_event) == 1 && count(each, second_event) == 1; });
+        std::erase_if(wrong,
+                      [this](int each) { return count(each, first_event) == 1 && count(each, second_event) == 1; });
         return wrong;
     }
 

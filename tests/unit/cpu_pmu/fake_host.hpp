@@ -35,6 +35,8 @@ public:
     std::vector<std::uint64_t> mapping;
     bool has_room = true;
     std::vector<std::vector<std::uint64_t>> units;
+    std::uint64_t lost = 0;
+    std::vector<std::string> warnings;
     std::vector<std::string> opened;
     std::vector<std::string> threads;
     std::map<int, std::string> maps;
@@ -55,6 +57,9 @@ private:
         }
         if (name == GHARIAL_EXT_RAW) {
             return &of(table).raw_;
+        }
+        if (name == GHARIAL_EXT_GAPS) {
+            return &of(table).gaps_;
         }
         return name == GHARIAL_EXT_PERF ? &of(table).perf_ : nullptr;
     }
@@ -95,8 +100,15 @@ private:
         .build_id = [](const gharial_host* table, const char* path, std::uint64_t, const std::uint8_t* id,
                        std::uint32_t size) { of(table).build_ids.emplace_back(path, std::string(id, id + size)); }};
 
+    gharial_host_gaps gaps_{.lost = [](const gharial_host* table, std::uint64_t count) { of(table).lost += count; }};
+
     std::string root_ = make_root();
-    gharial_host table_{.host_data = this, .root = root_.c_str(), .get_extension = extension};
+    gharial_host table_{.host_data = this,
+                        .root = root_.c_str(),
+                        .get_extension = extension,
+                        .log = [](const gharial_host* table, std::uint32_t, const char* text) {
+                            of(table).warnings.emplace_back(text);
+                        }};
     Host host_{&table_};
 };
 

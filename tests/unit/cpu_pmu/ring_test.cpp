@@ -78,7 +78,8 @@ TEST_F(PerfRing, FillsUnitsWithWholeRecords) {
     put_record(65528);
     ASSERT_TRUE(forward());
     using testing::SizeIs;
-    EXPECT_THAT(fake.units, testing::ElementsAre(SizeIs(65000 / 8), SizeIs(65000 / 8), SizeIs(10000 / 8), SizeIs(65528 / 8)));
+    EXPECT_THAT(fake.units,
+                testing::ElementsAre(SizeIs(65000 / 8), SizeIs(65000 / 8), SizeIs(10000 / 8), SizeIs(65528 / 8)));
     EXPECT_EQ(forwarded(), written);
 }
 
