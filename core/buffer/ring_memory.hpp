@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/base/unique_fd.hpp"
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace gharial::core {
+
+/// The start of a ring's memory. Each side writes its own cache line.
+struct RingHeader {
+    alignas(64) std::atomic<std::uint64_t> written;  ///< bytes ever committed
+    std::atomic<std::uint64_t> dropped;              ///< values and records that found no room
+    std::atomic<std::uint64_t> lost_by_source;       ///< kept here so that a full ring cannot lose the count too
+    alignas(64) std::atomic<std::uint64_t> consumed; ///< bytes ever read
+    std::atomic<std::uint32_t> wake_sent;
+    std::atomic<std::uint32_t> closed; ///< the reader takes no more
+};
+static_assert(sizeof(RingHeader) == 128 && std::atomic<std::uint64_t>::is_always_lock_free);
+
+/// The mapping of one ring. Pages cost nothing until they are used.
+class RingMemory {
+public:
+    /// For a writer in this process.
+    static std::shared_ptr<RingMemory> create(std::size_t capacity);
+    /// For a writer in another process, which is given fd().
+    static std::shared_ptr<RingMemory> create_shared(std::size_t capacity);
+    static std::shared_ptr<RingMemory> attach(UniqueFd file);
+
+    RingMemory(std::size_t capacity, UniqueFd file);
+    RingMemory(const RingMemory&) = delete;
+    RingMemory& operator=(const RingMemory&) = delete;
+    ~RingMemory();
+
+    int fd() const { return file_.get(); }
+    std::size_t capacity() const { return capacity_; }
+    RingHeader& header() const { return *static_cast<RingHeader*>(mapping_); }
+    std::byte* data() const { return static_cast<std::byte*>(mapping_) + sizeof(RingHeader); }
+
+private:
+    std::size_t capacity_;
+    UniqueFd file_;
+    void* mapping_;
+};
+
+} // namespace gharial::core

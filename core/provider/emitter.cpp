@@ -1,0 +1,113 @@
+#include "core/provider/emitter.hpp"
+
+#include "core/base/clock.hpp"
+
+namespace gharial::core {
+
+void Emitter::begin_call(std::uint64_t time) {
+    call_time_ = time;
+    if (!system_clock_) {
+        return;
+    }
+    // Being preempted between the readings would skew the pair, so take the tightest of a few.
+    constexpr std::uint64_t tight_enough = 20'000;
+    std::uint64_t best_gap = never;
+    std::uint64_t theirs = 0;
+    std::uint64_t ours = 0;
+    for (int attempt = 0; attempt < 4 && best_gap > tight_enough; ++attempt) {
+        const std::uint64_t before = now();
+        const std::uint64_t reading = read_clock(*system_clock_);
+        if (const std::uint64_t gap = now() - before; gap < best_gap) {
+            best_gap = gap;
+            theirs = reading;
+            ours = before + gap / 2;
+        }
+    }
+    sync(theirs, ours);
+}
+
+bool Emitter::use_system_clock(clockid_t clock) {
+    timespec ignored{};
+    if (::clock_gettime(clock, &ignored) != 0) {
+        return false;
+    }
+    system_clock_ = clock;
+    clock_.emplace(second, false);
+    begin_call(call_time_);
+    return true;
+}
+
+void Emitter::sync(std::uint64_t provider_time, std::uint64_t host_time) {
+    if (!clock_) {
+        return;
+    }
+    const auto surprise = clock_->has_pair() ? static_cast<std::int64_t>(clock_->to_host(provider_time) - host_time) : 0;
+    clock_->add_pair(provider_time, host_time);
+    if (host_time >= next_snapshot_ || std::abs(surprise) > static_cast<std::int64_t>(millisecond)) {
+        description(record::ClockSnapshot{host_time, provider_time});
+        next_snapshot_ = host_time + second / 2;
+    }
+}
+
+void Emitter::values(std::uint64_t time, std::span<const gharial_value> values) {
+    constexpr std::size_t most_in_a_record = 1024;
+    const std::uint64_t host_time = convert(time);
+    reserved_.reset();
+    while (!values.empty()) {
+        const auto batch = values.first(std::min(values.size(), most_in_a_record));
+        const std::size_t size = sizeof host_time + batch.size_bytes();
+        if (std::byte* room = ring_.reserve(size, WhenFull::give_up)) {
+            std::memcpy(room, &host_time, sizeof host_time);
+            std::memcpy(room + sizeof host_time, batch.data(), batch.size_bytes());
+            ring_.commit(RecordType::values, size);
+        } else {
+            ring_.count_dropped(batch.size());
+        }
+        values = values.subspan(batch.size());
+    }
+}
+
+void* Emitter::reserve_raw(std::uint32_t kind, record::RawHeader header, std::uint32_t size, std::uint32_t flags) {
+    constexpr RecordType types[] = {RecordType::perf_data, RecordType::perf_aux, RecordType::stream_data};
+    reserved_.reset();
+    if (kind >= std::size(types) || size > GHARIAL_RAW_MAX_UNIT) {
+        return nullptr;
+    }
+    std::byte* room =
+        ring_.reserve(sizeof header + size, (flags & GHARIAL_RAW_WAIT) != 0 ? patience_ : WhenFull::give_up);
+    if (room == nullptr) {
+        return nullptr;
+    }
+    std::memcpy(room, &header, sizeof header);
+    reserved_ = {types[kind], size};
+    return room + sizeof header;
+}
+
+void Emitter::commit_raw(std::uint32_t size) {
+    if (reserved_ && size != 0 && size <= reserved_->size) {
+        ring_.commit(reserved_->type, sizeof(record::RawHeader) + size);
+    } else if (size != 0) {
+        ring_.count_dropped(1);
+    }
+    reserved_.reset();
+}
+
+void Emitter::perf_ids(std::uint32_t event, std::span<const std::uint64_t> ids) {
+    while (!ids.empty()) {
+        const auto batch = ids.first(std::min<std::size_t>(ids.size(), GHARIAL_RAW_MAX_UNIT / sizeof ids[0]));
+        description(record::PerfIds{event, {batch.begin(), batch.end()}});
+        ids = ids.subspan(batch.size());
+    }
+}
+
+void Emitter::maps(std::int32_t pid, std::string_view lines) {
+    while (!lines.empty()) {
+        const std::size_t last_break = lines.size() > GHARIAL_RAW_MAX_UNIT ? lines.rfind('\n', GHARIAL_RAW_MAX_UNIT)
+                                                                           : std::string_view::npos;
+        const std::string_view piece = last_break == std::string_view::npos ? lines : lines.substr(0, last_break + 1);
+        description(record::ExistingMaps{pid, piece});
+        lines.remove_prefix(piece.size());
+    }
+}
+
+} // namespace gharial::core
