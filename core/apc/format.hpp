@@ -8,6 +8,7 @@
 namespace gharial::apc {
 
 constexpr int protocol_version = 950;
+constexpr int product_version = 972; ///< the gatord whose output is matched
 constexpr std::string_view data_file = "0000000000";
 constexpr std::string_view compressed_data_file = "0000000000.zst";
 constexpr std::string_view newline_canary = "1\n2\r\n3\r4\n\r5";

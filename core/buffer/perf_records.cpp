@@ -17,8 +17,8 @@ std::optional<std::uint64_t> word_at(Bytes record, std::size_t index) {
 /// A sample's fields count from its start, after the header; any other record's count back from its end.
 std::optional<std::uint64_t> field_of(Bytes record, bool is_sample, std::uint64_t fields_before,
                                       std::uint64_t fields_after) {
-    return word_at(record, is_sample ? 1 + std::popcount(fields_before)
-                                     : record.size() / 8 - 1 - std::popcount(fields_after));
+    return word_at(record,
+                   is_sample ? 1 + std::popcount(fields_before) : record.size() / 8 - 1 - std::popcount(fields_after));
 }
 
 } // namespace
@@ -86,12 +86,11 @@ std::optional<std::uint64_t> PerfEvents::time_of(const perf_event_header& header
 
 const PerfEvents::Event& PerfEvents::event_of(bool is_sample, Bytes record) {
     const std::uint64_t fields = common_.sample_type;
-    const auto id =
-        (fields & PERF_SAMPLE_IDENTIFIER) != 0
-            ? field_of(record, is_sample, 0, 0)
-            : field_of(record, is_sample,
-                       fields & (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR),
-                       fields & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
+    const auto id = (fields & PERF_SAMPLE_IDENTIFIER) != 0
+                        ? field_of(record, is_sample, 0, 0)
+                        : field_of(record, is_sample,
+                                   fields & (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR),
+                                   fields & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
     if (!id) {
         return common_;
     }

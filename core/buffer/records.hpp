@@ -12,8 +12,8 @@ namespace gharial::core {
 enum class RecordType : std::uint32_t {
     padding,
     // Data.
-    values,     ///< a time, then gharial_values
-    perf_data,  ///< each of these three is a RawHeader, then bytes
+    values,    ///< a time, then gharial_values
+    perf_data, ///< each of these three is a RawHeader, then bytes
     perf_aux,
     stream_data,
     failed_read,

@@ -21,8 +21,8 @@ int main() {
     }
     try {
         SystemCalls calls;
-        serve_provider({UniqueFd(child_channel_fd), RingMemory::attach(UniqueFd(child_ring_fd)), UniqueFd(child_wake_fd)},
-                       calls);
+        serve_provider(
+            {UniqueFd(child_channel_fd), RingMemory::attach(UniqueFd(child_ring_fd)), UniqueFd(child_wake_fd)}, calls);
     } catch (const std::exception& error) {
         write_all(STDERR_FILENO, std::string("gharial-isolate: ") + error.what() + "\n");
         return 1;

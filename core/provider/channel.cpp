@@ -27,10 +27,11 @@ std::pair<UniqueFd, UniqueFd> Channel::make_sockets() {
 
 bool Channel::send_bytes(message::Type type, Bytes payload, std::uint64_t deadline) {
     const MessageHeader header{static_cast<std::uint32_t>(payload.size()), type};
-    std::vector<std::byte> whole(sizeof header + payload.size());
-    std::memcpy(whole.data(), &header, sizeof header);
-    std::copy(payload.begin(), payload.end(), whole.begin() + sizeof header);
-    for (Bytes rest = whole; !rest.empty();) {
+    return send_all(std::as_bytes(std::span(&header, 1)), deadline) && send_all(payload, deadline);
+}
+
+bool Channel::send_all(Bytes rest, std::uint64_t deadline) {
+    while (!rest.empty()) {
         const ssize_t sent = ::send(fd(), rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
         if (sent >= 0) {
             rest = rest.subspan(sent);

@@ -35,6 +35,8 @@ public:
     /// whenever another is.
     std::optional<Message> receive(std::uint64_t deadline);
 
+    bool has_part_of_message() const { return !partial_.empty(); }
+
     /// The peer has gone, or sent something that is not a message.
     bool has_ended() const { return has_ended_; }
 
@@ -43,6 +45,7 @@ public:
 
 private:
     bool send_bytes(message::Type type, Bytes payload, std::uint64_t deadline);
+    bool send_all(Bytes rest, std::uint64_t deadline);
     bool fill(std::size_t size, std::uint64_t deadline);
     bool await(short events, std::uint64_t deadline) const;
 

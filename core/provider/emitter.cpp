@@ -41,7 +41,8 @@ void Emitter::sync(std::uint64_t provider_time, std::uint64_t host_time) {
     if (!clock_) {
         return;
     }
-    const auto surprise = clock_->has_pair() ? static_cast<std::int64_t>(clock_->to_host(provider_time) - host_time) : 0;
+    const auto surprise =
+        clock_->has_pair() ? static_cast<std::int64_t>(clock_->to_host(provider_time) - host_time) : 0;
     clock_->add_pair(provider_time, host_time);
     if (host_time >= next_snapshot_ || std::abs(surprise) > static_cast<std::int64_t>(millisecond)) {
         description(record::ClockSnapshot{host_time, provider_time});
@@ -102,8 +103,8 @@ void Emitter::perf_ids(std::uint32_t event, std::span<const std::uint64_t> ids) 
 
 void Emitter::maps(std::int32_t pid, std::string_view lines) {
     while (!lines.empty()) {
-        const std::size_t last_break = lines.size() > GHARIAL_RAW_MAX_UNIT ? lines.rfind('\n', GHARIAL_RAW_MAX_UNIT)
-                                                                           : std::string_view::npos;
+        const std::size_t last_break =
+            lines.size() > GHARIAL_RAW_MAX_UNIT ? lines.rfind('\n', GHARIAL_RAW_MAX_UNIT) : std::string_view::npos;
         const std::string_view piece = last_break == std::string_view::npos ? lines : lines.substr(0, last_break + 1);
         description(record::ExistingMaps{pid, piece});
         lines.remove_prefix(piece.size());

@@ -25,7 +25,10 @@ public:
     void sync(std::uint64_t provider_time, std::uint64_t host_time);
     /// The capture's time for one of the provider's, or for GHARIAL_NOW.
     std::uint64_t convert(std::uint64_t time) const {
-        return time == GHARIAL_NOW ? call_time_ : !clock_ ? time : clock_->has_pair() ? clock_->to_host(time) : call_time_;
+        return time == GHARIAL_NOW  ? call_time_
+               : !clock_            ? time
+               : clock_->has_pair() ? clock_->to_host(time)
+                                    : call_time_;
     }
 
     void values(std::uint64_t time, std::span<const gharial_value> values);

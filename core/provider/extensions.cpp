@@ -38,12 +38,10 @@ constexpr gharial_host_clock clock_table{
         auto& emitter = services_of(host).emitter;
         return emitter && emitter->use_system_clock(clock) ? GHARIAL_OK : GHARIAL_UNAVAILABLE;
     },
-    .use_device_clock =
-        [](HostTable host, uint64_t rate) { if_open(host, [=](Emitter& emitter) { emitter.use_device_clock(rate); }); },
-    .sync =
-        [](HostTable host, uint64_t device_time, uint64_t host_time) {
-            if_open(host, [=](Emitter& emitter) { emitter.sync(device_time, host_time); });
-        },
+    .use_device_clock = [](HostTable host,
+                           uint64_t rate) { if_open(host, [=](Emitter& emitter) { emitter.use_device_clock(rate); }); },
+    .sync = [](HostTable host, uint64_t device_time,
+               uint64_t host_time) { if_open(host, [=](Emitter& emitter) { emitter.sync(device_time, host_time); }); },
 };
 
 constexpr gharial_host_cpus cpus_table{
@@ -108,10 +106,10 @@ constexpr gharial_host_perf perf_table{
         [](HostTable host, uint32_t event, uint32_t counter, uint32_t flags, const void* attr, uint32_t size) {
             add_description(host, record::PerfEvent{event, counter, flags, byte_text(attr, size)});
         },
-    .bind_ids =
-        [](HostTable host, uint32_t event, const uint64_t* ids, uint32_t count) {
-            if_open(host, [=](Emitter& emitter) { emitter.perf_ids(event, {ids, count}); });
-        },
+    .bind_ids = [](HostTable host, uint32_t event, const uint64_t* ids,
+                   uint32_t count) { if_open(host, [=](Emitter& emitter) {
+                                         emitter.perf_ids(event, {ids, count});
+                                     }); },
     .trace_format =
         [](HostTable host, uint32_t kind, const char* text) {
             add_description(host, record::TraceFormat{kind, text_of(text)});
@@ -136,7 +134,8 @@ constexpr gharial_host_perf perf_table{
     .set_sample_rate = [](HostTable host, uint32_t rate) { services_of(host).opened.sample_rate = rate; },
     .set_attribute =
         [](HostTable host, const char* name, const char* value) {
-            services_of(host).opened.attributes.push_back({std::string(name_text(name)), std::string(name_text(value))});
+            services_of(host).opened.attributes.push_back(
+                {std::string(name_text(name)), std::string(name_text(value))});
         },
 };
 
@@ -172,10 +171,8 @@ constexpr gharial_host_spans spans_table{
 
 constexpr gharial_host_system system_table{
     .size = sizeof system_table,
-    .open =
-        [](HostTable host, const char* path, int32_t flags) {
-            return services_of(host).calls.open(host->root + std::string(text_of(path)), flags);
-        },
+    .open = [](HostTable host, const char* path,
+               int32_t flags) { return services_of(host).calls.open(host->root + std::string(text_of(path)), flags); },
     .close = [](HostTable host, int32_t fd) { return services_of(host).calls.close(fd); },
     .read = [](HostTable host, int32_t fd, void* buffer, uint64_t size,
                int64_t offset) { return services_of(host).calls.read(fd, buffer, size, offset); },

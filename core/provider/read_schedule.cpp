@@ -10,8 +10,9 @@ void ReadSchedule::watch(int fd, short events) {
 }
 
 void ReadSchedule::unwatch(int fd) {
-    watched_.erase(std::remove_if(watched_.begin() + 1, watched_.end(), [=](const pollfd& one) { return one.fd == fd; }),
-                   watched_.end());
+    watched_.erase(
+        std::remove_if(watched_.begin() + 1, watched_.end(), [=](const pollfd& one) { return one.fd == fd; }),
+        watched_.end());
 }
 
 void ReadSchedule::start(double rate, std::uint64_t time) {

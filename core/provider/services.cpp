@@ -30,20 +30,21 @@ void emit_values(const gharial_host* host, std::uint64_t time, const gharial_val
 } // namespace
 
 Services::Services(Channel& to_host, SystemCalls& kernel, std::string root_path)
-    : channel(to_host), calls(kernel), root(std::move(root_path)),
-      table{
-          .size = sizeof table,
-          .abi_version = GHARIAL_ABI_VERSION,
-          .host_data = this,
-          .root = root.c_str(),
-          .get_extension = [](const gharial_host* /*host*/, const char* id) { return host_extension(text_of(id)); },
-          .now = [](const gharial_host* /*host*/) { return now(); },
-          .log = log_line,
-          .set_reason = set_reason,
-          .add_events = add_events,
-          .withdraw_counter = withdraw_counter,
-          .emit = emit_values,
-      } {}
+    : channel(to_host), calls(kernel),
+      root(std::move(root_path)), table{
+                                      .size = sizeof table,
+                                      .abi_version = GHARIAL_ABI_VERSION,
+                                      .host_data = this,
+                                      .root = root.c_str(),
+                                      .get_extension = [](const gharial_host* /*host*/,
+                                                          const char* id) { return host_extension(text_of(id)); },
+                                      .now = [](const gharial_host* /*host*/) { return now(); },
+                                      .log = log_line,
+                                      .set_reason = set_reason,
+                                      .add_events = add_events,
+                                      .withdraw_counter = withdraw_counter,
+                                      .emit = emit_values,
+                                  } {}
 
 void Services::log(std::uint32_t level, std::string_view text) {
     constexpr std::size_t most_lines = 200;

@@ -1,0 +1,57 @@
+#include "core/apc/capture_writer.hpp"
+
+#include <utility>
+
+namespace gharial::core {
+
+CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, DataFile& file)
+    : file_(file), encoder_(info, start, frames_) {
+    flush();
+}
+
+void CaptureWriter::take(std::int32_t source, const Record& record) {
+    // Large enough to make the system call cheap, and small enough to stay in the cache.
+    constexpr std::size_t batch_size = std::size_t{128} << 10;
+    encoder_.take(source, record);
+    if (frames_.size() >= batch_size) {
+        pass_on(DataFile::Then::more);
+    }
+}
+
+void CaptureWriter::flush() {
+    if (!held_) {
+        pass_on(DataFile::Then::flush);
+    }
+}
+
+void CaptureWriter::hold() {
+    flush();
+    held_.emplace();
+}
+
+void CaptureWriter::release() {
+    if (const auto batches = std::exchange(held_, std::nullopt)) {
+        for (const std::string& batch : *batches) {
+            file_.write(batch, DataFile::Then::more);
+        }
+    }
+    held_bytes_ = 0;
+}
+
+void CaptureWriter::finish(std::uint64_t time, std::string_view cause) {
+    release();
+    encoder_.finish(time, cause);
+    pass_on(DataFile::Then::end);
+}
+
+void CaptureWriter::pass_on(DataFile::Then then) {
+    if (held_) {
+        held_->emplace_back(frames_.contents());
+        held_bytes_ += frames_.size();
+    } else {
+        file_.write(frames_.contents(), then);
+    }
+    frames_.clear();
+}
+
+} // namespace gharial::core

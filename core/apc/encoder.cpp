@@ -1,0 +1,258 @@
+#include "core/apc/encoder.hpp"
+
+#include "core/apc/summary.hpp"
+
+#include <gharial/abi/ext/perf.h>
+
+namespace gharial::core {
+
+using apc::AttrsMessage;
+using apc::OwnRecord;
+
+Encoder::Encoder(const CaptureInfo& info, std::uint64_t start, FrameBuffer& out)
+    : info_(info), start_(start), out_(out), own_(out) {
+    // First, so that a capture cut at any later byte is known to lack its end.
+    own_.greet();
+    write_summary(out_, info, start);
+    for (const CapturedProvider& provider : info.providers) {
+        const auto number = static_cast<std::int32_t>(values_.size());
+        write(apc::no_provider, record::ProviderState{start, number, provider.state, provider.reason});
+        values_.emplace_back(info, provider, out_, own_);
+    }
+    for (const CapturedCounter& counter : info.counters) {
+        own_.write(OwnRecord::counter, counter.key, counter.provider, counter.name, counter.grant, counter.reason,
+                   counter.multiplier);
+    }
+    if (!info.command.empty()) {
+        for (const std::string& word : info.command) {
+            own_.add(word);
+        }
+        own_.finish(OwnRecord::command);
+    }
+}
+
+template <typename... Fields>
+void Encoder::write_one_of(std::int32_t source, const Record& record) {
+    const auto write_decoded = [&](const auto& fields) {
+        if (fields) {
+            write(source, *fields);
+        }
+    };
+    ((record.type == Fields::type ? write_decoded(decode<Fields>(record.payload)) : void()), ...);
+}
+
+void Encoder::take(std::int32_t source, const Record& record) {
+    using namespace record;
+    switch (record.type) {
+    case RecordType::values: {
+        const Values batch(record.payload);
+        return values_[source].write(from_start(batch.time), batch.values);
+    }
+    case RecordType::perf_data:
+    case RecordType::perf_aux:
+    case RecordType::stream_data: return write_raw(source, record);
+    default:
+        return write_one_of<FailedRead, PoweredOff, Span, ClockSnapshot, InstanceName, TaskName, QueueName,
+                            StreamOpened, StreamClosed, PerfEvent, PerfIds, TraceFormat, ExistingThread, ExistingMaps,
+                            BuildId, CpuState, Loss, Note, ProviderState, KernelSymbols, KernelBuildId>(source, record);
+    }
+}
+
+void Encoder::mark_as_dump(std::uint64_t time, std::string_view cause) {
+    own_.write(OwnRecord::dump, relative(time), cause);
+}
+
+void Encoder::finish(std::uint64_t time, std::string_view cause) {
+    for (const auto& [stream, id] : stream_ids_) {
+        close_stream(id);
+    }
+    own_.write(OwnRecord::end, relative(time), cause);
+}
+
+void Encoder::write_raw(std::int32_t source, const Record& record) {
+    const auto header = load<record::RawHeader>(record.payload.data());
+    const Bytes data = record.payload.subspan(sizeof header);
+    const std::string_view text(reinterpret_cast<const char*>(data.data()), data.size());
+    const auto cpu = static_cast<std::int32_t>(header.channel);
+    if (record.type == RecordType::perf_data) {
+        out_.begin_frame(apc::Frame::perf_data);
+        out_.p32(cpu);
+        const std::size_t length = out_.begin_length();
+        char* out = out_.room(data.size() / 8 * longest_packed);
+        for (std::size_t offset = 0; offset < data.size(); offset += 8) {
+            out = pack(out, load<std::int64_t>(data.data() + offset));
+        }
+        out_.advance(out);
+        out_.end_length(length);
+        out_.end_frame();
+    } else if (record.type == RecordType::perf_aux) {
+        out_.begin_frame(apc::Frame::perf_aux);
+        out_.p32(cpu);
+        out_.p64(static_cast<std::int64_t>(header.position));
+        out_.str(text);
+        out_.end_frame();
+    } else if (const auto stream = stream_ids_.find({source, header.channel}); stream != stream_ids_.end()) {
+        out_.begin_frame(apc::Frame::external);
+        out_.p32(stream->second);
+        out_.bytes(text);
+        out_.end_frame();
+    }
+}
+
+void Encoder::begin_attrs(AttrsMessage message) {
+    out_.begin_frame(apc::Frame::perf_attrs);
+    out_.p32(0);
+    out_.p32(static_cast<std::int32_t>(message));
+}
+
+void Encoder::close_stream(std::int32_t id) {
+    out_.begin_frame(apc::Frame::external);
+    out_.p32(apc::close_stream_id);
+    out_.p32(id);
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t source, const record::FailedRead& read) {
+    values_[source].write_failed_read(from_start(read.time));
+}
+
+void Encoder::write(std::int32_t source, const record::PoweredOff& period) {
+    own_.write(OwnRecord::powered_off, source, period.instance, relative(period.from), relative(period.to));
+}
+
+void Encoder::write(std::int32_t source, const record::Span& span) {
+    own_.write(OwnRecord::span, source, span.queue, relative(span.begin), span.end - span.begin, span.pid, span.tid,
+               span.name);
+}
+
+void Encoder::write(std::int32_t source, const record::ClockSnapshot& snapshot) {
+    own_.write(OwnRecord::clock, source, snapshot.provider_time, relative(snapshot.time));
+}
+
+void Encoder::write(std::int32_t source, const record::InstanceName& name) {
+    const std::int32_t key = values_[source].key_of(name.counter);
+    if (key != 0 || name.counter == GHARIAL_ALL) {
+        own_.write(OwnRecord::instance, source, key, name.instance, name.name);
+    }
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::TaskName& name) {
+    own_.write(OwnRecord::task, name.pid, name.tid, name.name);
+}
+
+void Encoder::write(std::int32_t source, const record::QueueName& name) {
+    own_.write(OwnRecord::queue, source, name.queue, name.name);
+}
+
+void Encoder::write(std::int32_t source, const record::StreamOpened& stream) {
+    if (stream_ids_.try_emplace({source, stream.stream}, next_stream_id_).second) {
+        out_.begin_frame(apc::Frame::external);
+        out_.p32(next_stream_id_++);
+        out_.bytes(stream.greeting);
+        out_.bytes("\n");
+        out_.end_frame();
+    }
+}
+
+void Encoder::write(std::int32_t source, const record::StreamClosed& stream) {
+    if (const auto open = stream_ids_.extract({source, stream.stream})) {
+        close_stream(open.mapped());
+    }
+}
+
+void Encoder::write(std::int32_t source, const record::PerfEvent& event) {
+    std::int32_t& key = event_keys_[{source, event.event}];
+    if (const std::int32_t counter_key = values_[source].key_of(event.counter); counter_key != 0) {
+        key = counter_key;
+    } else if (key == 0) {
+        key = next_internal_key_--;
+    }
+    begin_attrs(AttrsMessage::event_attr);
+    out_.bytes(event.attr);
+    out_.p32(key);
+    out_.end_frame();
+    if ((event.flags & GHARIAL_PERF_SAMPLER) != 0) {
+        own_.write(OwnRecord::sampler, key);
+    }
+}
+
+void Encoder::write(std::int32_t source, const record::PerfIds& binding) {
+    const auto key = event_keys_.find({source, binding.event});
+    if (key == event_keys_.end()) {
+        return;
+    }
+    begin_attrs(AttrsMessage::keys);
+    out_.p32(static_cast<std::int32_t>(binding.ids.size()));
+    for (const std::uint64_t id : binding.ids) {
+        out_.p64(static_cast<std::int64_t>(id));
+        out_.p32(key->second);
+    }
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::TraceFormat& format) {
+    begin_attrs(format.kind == GHARIAL_TRACE_HEADER_PAGE    ? AttrsMessage::header_page
+                : format.kind == GHARIAL_TRACE_HEADER_EVENT ? AttrsMessage::header_event
+                                                            : AttrsMessage::format);
+    out_.cstr(format.text);
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::ExistingThread& thread) {
+    begin_attrs(AttrsMessage::comm);
+    out_.p32(thread.pid);
+    out_.p32(thread.tid);
+    out_.cstr(thread.image);
+    out_.cstr(thread.name);
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::ExistingMaps& maps) {
+    begin_attrs(AttrsMessage::maps);
+    out_.p32(maps.pid);
+    out_.p32(maps.pid);
+    out_.cstr(maps.lines);
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::BuildId& file) {
+    own_.write(OwnRecord::build_id, file.path, file.inode, file.id);
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::CpuState& state) {
+    begin_attrs(state.online != 0 ? AttrsMessage::online_cpu : AttrsMessage::offline_cpu);
+    out_.p64(from_start(state.time));
+    out_.p32(static_cast<std::int32_t>(state.cpu));
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t source, const record::Loss& loss) {
+    own_.write(OwnRecord::loss, source, relative(loss.time), loss.cause, loss.count);
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::Note& note) {
+    own_.write(OwnRecord::note, note.provider, note.text);
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::ProviderState& change) {
+    const CapturedProvider& provider = info_.providers[change.provider];
+    own_.write(OwnRecord::provider, change.provider, provider.name, provider.version, change.state, change.reason,
+               provider.is_isolated, provider.rate, relative(change.time));
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::KernelSymbols& symbols) {
+    begin_attrs(AttrsMessage::kallsyms);
+    out_.cstr(symbols.lines);
+    out_.end_frame();
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::KernelBuildId& build) {
+    begin_attrs(build.module.empty() ? AttrsMessage::kernel_build_id : AttrsMessage::module_build_id);
+    if (!build.module.empty()) {
+        out_.str(build.module);
+    }
+    out_.str(build.id);
+    out_.end_frame();
+}
+
+} // namespace gharial::core

@@ -1,0 +1,188 @@
+#include "core/capture/counter_plan.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "core/input/words.hpp"
+
+#include <fnmatch.h>
+
+#include <unordered_map>
+
+namespace gharial::core {
+namespace {
+
+bool is_glob(std::string_view pattern) {
+    return pattern.find_first_of("*?[") != std::string_view::npos;
+}
+
+class Planner {
+public:
+    Planner(const Registry& registry, Notes& notes) : registry_(registry), notes_(notes) {}
+
+    void add_defaults() {
+        for (const CounterInfo& counter : registry_.catalog().counters()) {
+            // Users should hear why their own counter is missing, but not of every default that a board lacks.
+            if (counter.is_default && !counter.is_slot &&
+                (registry_.is_users(counter) || registry_.why_unavailable(counter).empty())) {
+                add(counter, {});
+            }
+        }
+    }
+
+    void add_choice(const CounterChoice& choice) {
+        if (is_glob(choice.pattern)) {
+            return add_matches(choice);
+        }
+        const CounterInfo* counter = registry_.catalog().find(choice.pattern);
+        if (counter == nullptr) {
+            return report_unknown(choice);
+        }
+        if (counter->is_slot && !choice.event_code) {
+            throw Error(choice.origin, formatted("{0} is a slot, which needs an event: write {0}:CODE", counter->name));
+        }
+        if (!counter->is_slot && choice.event_code && !choice.may_be_absent &&
+            choice.event_code != counter->event_code) {
+            throw Error(choice.origin, formatted("{} is not a slot, so it takes no event code", counter->name));
+        }
+        add(*counter, choice);
+    }
+
+    void add_trigger(const Trigger& trigger) {
+        const CounterInfo* counter = registry_.catalog().find(trigger.counter);
+        if (counter == nullptr) {
+            throw Error(trigger.origin, unknown_text(trigger.counter));
+        }
+        const std::string why = counter->formula.empty() ? registry_.why_unavailable(*counter)
+                                                         : "it is derived, so only the reader knows its values";
+        if (!why.empty()) {
+            throw Error(trigger.origin, formatted("{} cannot be a trigger: {}", counter->name, why));
+        }
+        if (!places_.contains(counter)) {
+            add_choice({.pattern = counter->name, .origin = trigger.origin});
+        }
+    }
+
+    std::vector<PlannedCounter> finish() {
+        std::vector<const CounterInfo*> derived;
+        for (const PlannedCounter& counter : plan_) {
+            if (counter.is_derived() && counter.refusal.empty()) {
+                derived.push_back(counter.info);
+            }
+        }
+        while (!derived.empty()) {
+            const CounterInfo* counter = derived.back();
+            derived.pop_back();
+            for (const std::string& name : counter->inputs) {
+                const CounterInfo* input = registry_.catalog().find(name);
+                if (!places_.contains(input)) {
+                    add(*input, {});
+                    derived.push_back(input);
+                }
+            }
+        }
+        return std::move(plan_);
+    }
+
+private:
+    void add(const CounterInfo& counter, const CounterChoice& choice) {
+        const auto [place, is_new] = places_.emplace(&counter, plan_.size());
+        if (is_new) {
+            plan_.push_back(
+                {&counter, registry_.provider_of(counter), counter.event_code, 0, registry_.why_unavailable(counter)});
+        }
+        PlannedCounter& planned = plan_[place->second];
+        if (counter.is_slot) {
+            if (!is_new && planned.event_code != choice.event_code) {
+                throw Error(choice.origin, formatted("the slot {} is given two events", counter.name));
+            }
+            planned.event_code = choice.event_code;
+        }
+        planned.sample_period = choice.sample_period != 0 ? choice.sample_period : planned.sample_period;
+        if (is_new && !planned.refusal.empty()) {
+            notes_.add(formatted("{} is not recorded: {}", counter.name, planned.refusal));
+        }
+    }
+
+    void add_matches(const CounterChoice& choice) {
+        const CounterInfo* unavailable = nullptr;
+        bool has_added = false;
+        for (const CounterInfo& counter : registry_.catalog().counters()) {
+            if (counter.is_slot || !counter_matches(choice.pattern, counter.name)) {
+                continue;
+            }
+            if (registry_.is_users(counter) || registry_.why_unavailable(counter).empty()) {
+                add(counter, choice);
+                has_added = true;
+            } else {
+                unavailable = &counter;
+            }
+        }
+        if (!has_added && unavailable != nullptr) {
+            notes_.add(formatted("nothing that {} matches is recorded: {}", choice.pattern,
+                                 registry_.why_unavailable(*unavailable)));
+        } else if (!has_added) {
+            report_unknown(choice);
+        }
+    }
+
+    /// A provider that is off has described nothing, so a name that starts with its own may well be right.
+    void report_unknown(const CounterChoice& choice) {
+        for (const Provider& provider : registry_.providers()) {
+            if (!provider.is_ok() && lower_case(choice.pattern).starts_with(lower_case(provider.name()))) {
+                return notes_.add(formatted("{} is not recorded: {} is {}: {}", choice.pattern, provider.name(),
+                                            apc::name_of(provider.state()), provider.reason()));
+            }
+        }
+        if (!choice.may_be_absent) {
+            throw Error(choice.origin, unknown_text(choice.pattern));
+        }
+        notes_.add(formatted("{}: {} is not recorded: this machine has no such counter", choice.origin.text(),
+                             choice.pattern));
+    }
+
+    std::string unknown_text(const std::string& pattern) const {
+        std::vector<std::string> names;
+        for (const CounterInfo& counter : registry_.catalog().counters()) {
+            names.push_back(counter.name);
+        }
+        std::string text = (is_glob(pattern) ? "no counter matches " : "unknown counter ") + in_quotes(pattern);
+        if (const auto guess = nearest(pattern, names)) {
+            text += formatted("; the nearest is '{}', and `gharial list` shows them all", *guess);
+        }
+        for (const Provider& provider : registry_.providers()) {
+            if (provider.state() == apc::ProviderState::disabled || provider.state() == apc::ProviderState::failed) {
+                text +=
+                    formatted("; {} is {} ({})", provider.name(), apc::name_of(provider.state()), provider.reason());
+            }
+        }
+        return text;
+    }
+
+    const Registry& registry_;
+    Notes& notes_;
+    std::vector<PlannedCounter> plan_;
+    std::unordered_map<const CounterInfo*, std::size_t> places_;
+};
+
+} // namespace
+
+bool counter_matches(const std::string& pattern, const std::string& name) {
+    return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD | FNM_NOESCAPE) == 0;
+}
+
+std::vector<PlannedCounter> plan_counters(const Registry& registry, const Session& session, Notes& notes) {
+    Planner planner(registry, notes);
+    if (session.counters) {
+        for (const CounterChoice& choice : *session.counters) {
+            planner.add_choice(choice);
+        }
+    } else {
+        planner.add_defaults();
+    }
+    for (const Trigger& trigger : session.flight.triggers) {
+        planner.add_trigger(trigger);
+    }
+    return planner.finish();
+}
+
+} // namespace gharial::core

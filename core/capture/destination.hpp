@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/buffer/records.hpp"
+
+namespace gharial::core {
+
+/// Where a recording's records go: each buffer mode is one of these.
+class Destination : public RecordSink {
+public:
+    /// Every provider has started.
+    virtual void begin() = 0;
+
+    /// After each drain; `is_tick` ten times a second. Gives a cause if the recording must end.
+    virtual std::optional<std::string> attend(std::uint64_t time, bool is_tick) = 0;
+
+    /// False if this mode has no dumps.
+    virtual bool request_dump(std::uint64_t /*time*/, const std::string& /*cause*/) { return false; }
+
+    virtual void finish(std::uint64_t time, const std::string& cause) = 0;
+
+    /// For the status line: "1.2 MiB".
+    virtual std::string progress() const = 0;
+};
+
+} // namespace gharial::core

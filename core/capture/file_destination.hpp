@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/apc/capture_writer.hpp"
+#include "core/capture/destination.hpp"
+#include "core/capture/kernel_symbols.hpp"
+
+namespace gharial::core {
+
+/// Writes as it goes.
+class StreamingDestination final : public Destination {
+public:
+    StreamingDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file, const std::string& root,
+                         int wake_fd);
+
+    void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }
+    void begin() override { writer_.flush(); }
+    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
+    void finish(std::uint64_t time, const std::string& cause) override;
+    std::string progress() const override;
+
+private:
+    DataFile& file_;
+    CaptureWriter writer_;
+    std::optional<KernelSymbolsThread> symbols_;
+};
+
+/// Leaves the disk alone while it records, and ends the recording when its memory is full.
+class OneShotDestination final : public Destination {
+public:
+    OneShotDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file, std::string root,
+                       std::uint64_t limit);
+
+    void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }
+    void begin() override { writer_.hold(); }
+    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
+    void finish(std::uint64_t time, const std::string& cause) override;
+    std::string progress() const override;
+
+private:
+    const CaptureInfo& info_;
+    CaptureWriter writer_;
+    std::string root_;
+    std::uint64_t limit_;
+};
+
+} // namespace gharial::core

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/buffer/ring_reader.hpp"
+#include "core/capture/opening.hpp"
+
+#include <poll.h>
+
+namespace gharial::core {
+
+/// The open providers of one capture, from start to stop. Each ring is drained in turn, so none can starve another.
+class Sources {
+public:
+    Sources(const std::vector<OpenProvider>& open, int wake_fd, Notes& notes);
+
+    /// Each drains the rings until every provider has answered, or has failed.
+    void start(RecordSink& sink);
+    void stop(RecordSink& sink);
+
+    /// Sleeps until a ring is filling, a provider has something to say, `other_fd` is ready, or the deadline.
+    void wait(std::uint64_t deadline, int other_fd = -1);
+    /// Passes on all that is in the rings, and any new loss, warning or failure.
+    void drain(RecordSink& sink);
+
+    void ask_to_restate(std::int32_t number);
+
+    Tally total() const;
+    Tally tally_of(const Provider& provider) const;
+
+private:
+    struct Source {
+        explicit Source(const OpenProvider& open);
+
+        Provider& provider;
+        RingReader ring;
+        Intake intake;
+        bool is_readable = true;
+        bool is_awaited = false;
+        bool is_failure_recorded = false;
+        std::uint64_t last_data = 0;
+    };
+
+    template <typename Request, typename Reply>
+    void exchange(RecordSink& sink, std::string_view doing);
+    void drain_rings(RecordSink& sink);
+
+    std::deque<Source> sources_;
+    int wake_fd_;
+    Notes& notes_;
+    std::vector<pollfd> watched_; ///< each source's channel, then the wake descriptor and another
+    std::uint64_t next_sweep_;
+};
+
+} // namespace gharial::core

@@ -1,0 +1,129 @@
+#include "core/cli/arguments.hpp"
+
+#include "core/base/console.hpp"
+#include "core/base/error.hpp"
+#include "core/base/format.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace gharial::core {
+namespace {
+
+void add_text(CLI::App& verb, const char* names, const char* value_name, Arguments::Text& text, const char* help) {
+    verb.add_option(
+            names, [&text](const CLI::results_t& values) { return (text = values.back()).has_value(); }, help)
+        ->type_name(value_name)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+/// It may be given many times.
+void add_texts(CLI::App& verb, const char* names, const char* value_name, Arguments::Texts& texts, const char* help) {
+    verb.add_option(
+            names, [&texts](const CLI::results_t& values) { return !(texts = values).empty(); }, help)
+        ->type_name(value_name)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void add_switch(CLI::App& verb, const char* names, bool& value, const char* help) {
+    verb.add_flag_callback(
+        names, [&value] { value = true; }, help);
+}
+
+void add_common(CLI::App& verb, Arguments& to) {
+    add_text(verb, "--board", "FILE", to.board, "What this machine allows (/etc/gharial/board.yaml)");
+    add_texts(verb, "--plugin-dir", "DIR", to.plugin_directories, "Look for providers here too");
+    add_texts(verb, "-E,--events-xml", "FILE", to.events_files, "More counters, as events XML");
+    add_texts(verb, "--set", "PROVIDER.OPTION=VALUE", to.settings, "Set an option; `gharial doctor -v` lists them");
+    add_text(verb, "--root", "DIR", to.root, "Read /proc, /sys and /dev under this directory");
+    add_switch(verb, "-v,--verbose", to.verbose, "Say more");
+}
+
+void add_record(CLI::App& verb, Arguments& to) {
+    add_text(verb, "-o,--output", "X.apc", to.output, "The capture to write (gharial.apc)");
+    add_switch(verb, "-f,--force", to.force, "Replace an existing capture");
+    add_switch(verb, "-z,--compress", to.compress, "Store the data as zstd");
+    add_switch(verb, "-a,--system-wide", to.system_wide, "Record every process; the default with no other target");
+    add_texts(verb, "-p,--pid", "PID,...", to.pids, "Record running processes, with their threads and children");
+    add_text(verb, "--cgroup", "PATH", to.cgroup, "Record one control group");
+    add_text(verb, "-t,--duration", "SECONDS", to.duration, "End after this long");
+    add_text(verb, "-F,--sample-rate", "HZ", to.sample_rate, "Call-stack samples a second (1009); 0 for none");
+    add_text(verb, "--call-graph", "METHOD", to.call_graph, "How stacks are taken: fp or none");
+    add_text(verb, "--kernel", "auto|yes|no", to.kernel, "Whether samples include the kernel");
+    add_texts(verb, "-C,--counters", "COUNTER,...", to.counters, "Names or globs, in place of the default set");
+    add_texts(verb, "-e,--events", "GROUP/EVENT,...", to.events, "Kernel events");
+    add_text(verb, "--poll-rate", "HZ", to.poll_rate, "Reads a second of polled counters (10)");
+    add_texts(verb, "--session", "FILE", to.sessions, "What to record: YAML, session.xml or configuration.xml");
+    add_text(verb, "--user", "USER", to.user, "Run the command as this user");
+    add_text(verb, "--working-directory", "DIR", to.working_directory, "Run the command there");
+    add_text(verb, "--buffer-mode", "MODE", to.buffer_mode, "streaming, small, normal, large or flight");
+    add_text(verb, "--flight", "SECONDS", to.flight_window, "Keep only this long, and dump it on SIGUSR1 or a trigger");
+    add_texts(verb, "--trigger", "'COUNTER>N'", to.triggers, "Dump when a counter goes above (>) or below (<) N");
+    add_text(verb, "--flight-after", "SECONDS", to.flight_after, "Time from a trigger to its dump (0)");
+    add_text(verb, "--flight-memory", "SIZE", to.flight_memory, "Most that the flight recorder holds (64M)");
+    add_text(verb, "--max-dumps", "N", to.max_dumps, "Most dumps to write (100)");
+    verb.add_option("command", to.command, "The program to run and record, after --")->type_name("");
+    verb.positionals_at_end();
+}
+
+} // namespace
+
+bool is_agent_word(std::string_view word) {
+    return word == "record" || word == "list" || word == "doctor" || word == "help" || word.starts_with('-');
+}
+
+std::optional<Arguments> parse_arguments(int argc, char** argv) {
+    Arguments arguments;
+    CLI::App app("A profiling agent for Linux boards.", "gharial");
+    app.get_formatter()->column_width(36);
+    app.set_version_flag("--version", "gharial " GHARIAL_VERSION);
+    app.require_subcommand(0, 1);
+
+    CLI::App& record = *app.add_subcommand("record", "Record a command, running processes or the whole system");
+    CLI::App& list = *app.add_subcommand("list", "Show the counters that this machine offers");
+    CLI::App& doctor = *app.add_subcommand("doctor", "Try what profiling needs, and say how to fix what fails");
+    app.add_subcommand("report", "Show where a capture's time went"); // only for the help: gharial-tools has it
+    add_record(record, arguments);
+    list.add_option("pattern", arguments.patterns, "Only counters that these globs match")->type_name("");
+    for (CLI::App* verb : {&list, &doctor}) {
+        add_switch(*verb, "--json", arguments.json, "Write JSON");
+    }
+    for (CLI::App* verb : {&record, &list, &doctor}) {
+        add_common(*verb, arguments);
+    }
+
+    // The command's words are taken as they are, whatever the parser would make of them.
+    char** const end = argv + argc;
+    char** const separator = std::find(argv, end, std::string_view("--"));
+    const bool has_command = argc > 1 && argv[1] == std::string_view("record") && separator != end;
+    try {
+        if (argc < 2 || argv[1] == std::string_view("help")) {
+            throw CLI::CallForHelp();
+        }
+        app.parse(has_command ? static_cast<int>(separator - argv) : argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        print_result(app.help());
+        return std::nullopt;
+    } catch (const CLI::CallForVersion& version) {
+        print_result(formatted("{}\n", version.what()));
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const auto verbs = app.get_subcommands();
+        throw Error(
+            formatted("{}; see `gharial {}--help`", error.what(), verbs.empty() ? "" : verbs[0]->get_name() + " "));
+    }
+    if (has_command) {
+        arguments.command.insert(arguments.command.end(), arguments.command.empty() ? separator + 1 : separator, end);
+        if (arguments.command.empty()) {
+            throw Error("no command follows --");
+        }
+    }
+    if (!record && !list && !doctor) {
+        throw Error("give a command first; see `gharial --help`");
+    }
+    arguments.verb = list ? Arguments::Verb::list : doctor ? Arguments::Verb::doctor : Arguments::Verb::record;
+    return arguments;
+}
+
+} // namespace gharial::core

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gharial::core {
+
+/// The agent's command line, as it was written.
+struct Arguments {
+    enum class Verb { record, list, doctor };
+    using Text = std::optional<std::string>;
+    using Texts = std::vector<std::string>;
+
+    Verb verb = Verb::record;
+    bool verbose = false;
+    bool json = false;
+    Text board, root;
+    Texts plugin_directories, events_files, settings;
+
+    Texts patterns; ///< of list
+
+    Texts sessions, pids, counters, events, triggers, command;
+    Text output, sample_rate, duration, poll_rate, call_graph, kernel, cgroup, user, working_directory;
+    Text buffer_mode, flight_window, flight_after, flight_memory, max_dumps;
+    bool system_wide = false;
+    bool compress = false;
+    bool force = false;
+};
+
+/// Whether the agent itself has this first argument; any other goes to gharial-tools.
+bool is_agent_word(std::string_view word);
+
+/// Nothing if it only printed help or the version. Throws Error.
+std::optional<Arguments> parse_arguments(int argc, char** argv);
+
+} // namespace gharial::core

@@ -1,0 +1,13 @@
+#pragma once
+
+// From the command line, and the files that it names, to what the host works with. Each throws Error.
+
+#include "core/cli/arguments.hpp"
+#include "core/host/registry.hpp"
+
+namespace gharial::core {
+
+Environment make_environment(const Arguments& arguments, std::shared_ptr<SystemCalls> calls);
+Session make_session(const Arguments& arguments, Notes& notes);
+
+} // namespace gharial::core

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/apc/data_file.hpp"
+#include "core/flight/history.hpp"
+
+namespace gharial::core {
+
+/// One window of the flight recorder, with all that it needs to open alone.
+struct Dump {
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+    std::uint64_t trigger_time = 0;
+    std::string cause;
+    bool is_last = false; ///< the recording ended, so the providers' last reads belong in it
+    std::vector<History::Snapshot> providers;
+    RecordList host_records;
+};
+
+/// Replays the window as a capture of its own. Returns warnings, which are in the capture too.
+std::vector<std::string> write_dump(const Dump& dump, const CaptureInfo& info, const std::string& root, DataFile& file);
+
+} // namespace gharial::core

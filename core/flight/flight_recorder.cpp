@@ -1,0 +1,191 @@
+#include "core/flight/flight_recorder.hpp"
+
+#include "core/base/clock.hpp"
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+
+#include <sys/stat.h>
+
+namespace gharial::core {
+namespace {
+
+/// Data reaches the recorder up to one tick of its provider and one of the writer after it happened.
+constexpr std::uint64_t delivery_time = 250 * millisecond;
+
+std::size_t chunk_size_for(std::uint64_t memory) {
+    return std::clamp<std::uint64_t>(memory / 256, 4 << 10, 64 << 10);
+}
+
+} // namespace
+
+FlightRecorder::FlightRecorder(const CaptureInfo& info, std::uint64_t start, DataFile& file, Setup setup,
+                               Console& console)
+    : info_(info), start_(start), file_(file), setup_(std::move(setup)), console_(console),
+      triggers_(setup_.plan.triggers, info),
+      histories_(info.providers.size(), History(chunk_size_for(setup_.plan.memory_bytes))) {}
+
+void FlightRecorder::take(std::int32_t source, const Record& record) {
+    if (source == apc::no_provider) {
+        return host_records_.append(record);
+    }
+    const std::uint64_t arrival = now();
+    if (record.type == RecordType::values) {
+        const record::Values batch(record.payload);
+        if (const auto cause = triggers_.check(source, batch.values)) {
+            request_dump(std::clamp(batch.time, start_, arrival), *cause);
+        }
+    }
+    const std::size_t before = histories_[source].data_bytes();
+    histories_[source].append(record, arrival);
+    // The provider that holds the most gives way, so a flood shortens only its own window.
+    const bool has_grown = histories_[source].data_bytes() != before;
+    while (has_grown && bytes_held() > setup_.plan.memory_bytes) {
+        History& largest =
+            *std::max_element(histories_.begin(), histories_.end(), [](const auto& left, const auto& right) {
+                return left.data_bytes() < right.data_bytes();
+            });
+        if (!largest.oldest_arrival()) {
+            break;
+        }
+        forget_oldest_of(largest);
+    }
+}
+
+std::optional<std::string> FlightRecorder::attend(std::uint64_t time, bool is_tick) {
+    if (!is_tick) {
+        return std::nullopt;
+    }
+    if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout) {
+        report_dump();
+    }
+    if (!requests_.empty() && !writing_.valid()) {
+        if (const std::uint64_t to = requests_.front().time + from_seconds(setup_.plan.after_seconds);
+            time >= to + delivery_time) {
+            start_dump(to);
+        }
+    }
+    const std::uint64_t needed_from = window_start(requests_.empty() ? time - delivery_time : requests_.front().time);
+    for (std::size_t number = 0; number < histories_.size(); ++number) {
+        History& history = histories_[number];
+        while (history.oldest_arrival().value_or(never) < needed_from) {
+            forget_oldest_of(history);
+        }
+        if (history.wants_restatement()) {
+            setup_.ask_to_restate(static_cast<std::int32_t>(number));
+        }
+    }
+    return std::nullopt;
+}
+
+bool FlightRecorder::request_dump(std::uint64_t time, const std::string& cause) {
+    // It is within a dump that is already on its way.
+    if (!requests_.empty() && time <= requests_.back().time + from_seconds(setup_.plan.after_seconds)) {
+        return true;
+    }
+    if (dumps_ < setup_.plan.max_dumps) {
+        ++dumps_;
+        requests_.push_back({time, cause});
+    } else if (!std::exchange(has_refused_dump_, true)) {
+        console_.warn(formatted("no more dumps: the limit is {}; raise it with --max-dumps", dumps_));
+    }
+    return true;
+}
+
+void FlightRecorder::finish(std::uint64_t time, const std::string& cause) {
+    report_dump();
+    while (!requests_.empty()) {
+        start_dump(std::min(time, requests_.front().time + from_seconds(setup_.plan.after_seconds)));
+        report_dump();
+    }
+    Dump last = take_window({time, cause}, time);
+    last.is_last = true;
+    for (const std::string& warning : write_dump(last, info_, setup_.root, file_)) {
+        console_.warn(warning);
+    }
+}
+
+std::string FlightRecorder::progress() const {
+    return formatted("{} held, {} dumps", byte_size_text(bytes_held()), dumps_);
+}
+
+std::uint64_t FlightRecorder::window_start(std::uint64_t trigger_time) const {
+    const std::uint64_t window = from_seconds(setup_.plan.window_seconds);
+    return trigger_time > start_ + window ? trigger_time - window : start_;
+}
+
+std::size_t FlightRecorder::bytes_held() const {
+    std::size_t total = 0;
+    for (const History& history : histories_) {
+        total += history.data_bytes() + history.context_bytes();
+    }
+    return total;
+}
+
+void FlightRecorder::forget_oldest_of(History& history) {
+    // Descriptions may take up half of the memory.
+    std::size_t room = setup_.plan.memory_bytes / 2;
+    for (const History& other : histories_) {
+        room -= std::min(room, other.context_bytes());
+    }
+    history.forget_oldest(room);
+}
+
+Dump FlightRecorder::take_window(const Request& request, std::uint64_t to) {
+    Dump dump{window_start(request.time), std::max(to, request.time), request.time, request.cause};
+    for (History& history : histories_) {
+        dump.providers.push_back(history.snapshot());
+    }
+    dump.host_records = host_records_;
+    return dump;
+}
+
+std::string FlightRecorder::next_dump_path() {
+    constexpr std::string_view suffix = ".apc";
+    std::string_view stem = setup_.output;
+    stem.remove_suffix(stem.ends_with(suffix) ? suffix.size() : 0);
+    for (struct stat status{};;) {
+        std::string path = formatted("{}-{}{}", stem, ++last_number_, suffix);
+        if (::lstat(path.c_str(), &status) != 0) {
+            return path;
+        }
+    }
+}
+
+void FlightRecorder::start_dump(std::uint64_t to) {
+    Dump window = take_window(requests_.front(), to);
+    requests_.pop_front();
+    // Without a thread to spare, it is written when it is reported.
+    writing_ = std::async(
+        std::launch::async | std::launch::deferred,
+        [this, dump = std::move(window), path = next_dump_path()]() -> Written {
+            try {
+                CaptureDirectory directory(path, CaptureDirectory::IfTaken::refuse);
+                directory.write_documents(info_);
+                DataFile file(directory, setup_.compress);
+                directory.keep();
+                std::vector<std::string> warnings = write_dump(dump, info_, setup_.root, file);
+                if (file.failure()) {
+                    warnings.push_back(*file.failure() + "; what was written is kept");
+                }
+                return {formatted("dumped {:.2f} s to {}: {}", to_seconds(dump.to - dump.from), path, dump.cause),
+                        warnings};
+            } catch (const std::exception& error) {
+                return {"", {formatted("a dump was not written: {}", error.what())}};
+            }
+        });
+}
+
+void FlightRecorder::report_dump() {
+    if (!writing_.valid()) {
+        return;
+    }
+    const Written written = writing_.get();
+    for (const std::string& warning : written.warnings) {
+        console_.warn(warning);
+    }
+    if (!written.message.empty()) {
+        console_.say(written.message);
+    }
+}
+
+} // namespace gharial::core

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/config/board.hpp"
+#include "core/host/discovery.hpp"
+#include "core/host/runner.hpp"
+#include "core/provider/channel.hpp"
+
+namespace gharial::core {
+
+/// The host's handle on one provider, wherever that runs. A provider that breaks its channel or misses a deadline
+/// becomes failed, and later requests to it do nothing.
+class Provider {
+public:
+    Provider(std::int32_t number, ProviderFile file, ProviderRules rules, Notes& notes);
+
+    std::int32_t number() const { return number_; }
+    const std::string& name() const { return file_.name; }
+    const std::string& path() const { return file_.path; }
+    const ProviderRules& rules() const { return rules_; }
+    bool is_isolated() const;
+
+    apc::ProviderState state() const { return state_; }
+    const std::string& reason() const { return reason_; }
+    bool is_ok() const { return state_ == apc::ProviderState::ok; }
+    /// Takes the state that a call's answer means. True if that is still ok.
+    bool accept(const message::Answer& answer);
+    /// Ends its server too.
+    void fail(std::string reason);
+
+    void warn(std::string text) { notes_.add(number_, name(), std::move(text)); }
+
+    /// Starts its server and asks it to load the file, unless it is disabled.
+    void launch(const Installation& installation, const std::string& root, int wake_fd,
+                const std::shared_ptr<SystemCalls>& calls);
+    bool is_running() const { return runner_ != nullptr; }
+    int channel_fd() const { return is_running() ? channel_->fd() : -1; }
+    const std::shared_ptr<RingMemory>& ring() const { return ring_; }
+
+    template <typename Request>
+    void ask(const Request& request) {
+        // A send that fails shows as a reply that never comes.
+        if (is_running()) {
+            channel_->send(request, now() + 3 * second);
+        }
+    }
+
+    /// The reply, if it comes by the deadline. `doing` ends a sentence about a fault: "while loading".
+    template <typename Reply>
+    std::optional<Reply> check_for(std::uint64_t deadline, std::string_view doing) {
+        const auto received = next_message(deadline, doing);
+        auto reply = received ? received->as<Reply>() : std::nullopt;
+        if (received && !reply) {
+            fail("it sent a message that makes no sense " + std::string(doing));
+        }
+        return reply;
+    }
+
+    /// The same, but it fails if the reply has not come `limit` after `asked`.
+    template <typename Reply>
+    std::optional<Reply> await(std::uint64_t asked, std::uint64_t limit, std::string_view doing) {
+        auto reply = check_for<Reply>(asked + limit, doing);
+        // A long reply stalls while the host waits for another provider.
+        if (!reply && is_running() && channel_->has_part_of_message()) {
+            reply = check_for<Reply>(now() + limit, doing);
+        }
+        if (!reply) {
+            time_out(limit, doing);
+        }
+        return reply;
+    }
+    void time_out(std::uint64_t limit, std::string_view doing);
+
+    /// Asks its server to end, and then waits for that.
+    void hang_up();
+    void await_end(std::uint64_t deadline);
+
+    /// What it said of itself, and the values of its options.
+    message::Loaded about;
+    std::vector<message::Pair> option_values;
+
+private:
+    std::optional<Message> next_message(std::uint64_t deadline, std::string_view doing);
+
+    std::int32_t number_;
+    ProviderFile file_;
+    ProviderRules rules_;
+    Notes& notes_;
+    apc::ProviderState state_ = apc::ProviderState::ok;
+    std::string reason_;
+    std::shared_ptr<RingMemory> ring_;
+    std::unique_ptr<Channel> channel_;
+    std::unique_ptr<Runner> runner_;
+};
+
+} // namespace gharial::core

@@ -1,0 +1,133 @@
+#include "core/host/runner.hpp"
+
+#include "core/base/clock.hpp"
+#include "core/base/error.hpp"
+#include "core/base/format.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+#include <optional>
+#include <thread>
+
+namespace gharial::core {
+namespace {
+
+class ThreadRunner final : public Runner {
+public:
+    ThreadRunner(ServerEnds ends, std::shared_ptr<SystemCalls> calls)
+        : thread_([ends = std::move(ends), calls = std::move(calls), fault = fault_]() mutable {
+              try {
+                  serve_provider(std::move(ends), *calls);
+              } catch (const std::exception& error) {
+                  *fault = formatted("it threw an exception ({})", error.what());
+              } catch (...) {
+                  *fault = "it threw an exception";
+              }
+          }) {}
+
+    ~ThreadRunner() override {
+        if (thread_.joinable()) {
+            thread_.detach();
+        }
+    }
+
+    std::string reap() override {
+        thread_.join();
+        return *fault_;
+    }
+
+private:
+    std::shared_ptr<std::string> fault_ = std::make_shared<std::string>("its thread ended");
+    std::thread thread_;
+};
+
+class ProcessRunner final : public Runner {
+public:
+    ProcessRunner(const ServerEnds& ends, std::string program) {
+        // Copies above the child's numbers, so that placing one cannot overwrite another.
+        const auto lifted = [](int fd) { return UniqueFd(::fcntl(fd, F_DUPFD_CLOEXEC, child_wake_fd + 1)); };
+        const UniqueFd channel = lifted(ends.channel.get());
+        const UniqueFd ring = lifted(ends.ring->fd());
+        const UniqueFd wake = lifted(ends.wake.get());
+
+        posix_spawn_file_actions_t files;
+        ::posix_spawn_file_actions_init(&files);
+        ::posix_spawn_file_actions_adddup2(&files, channel.get(), child_channel_fd);
+        ::posix_spawn_file_actions_adddup2(&files, ring.get(), child_ring_fd);
+        ::posix_spawn_file_actions_adddup2(&files, wake.get(), child_wake_fd);
+        // A plugin's own printing must not land in --json output, nor its reading take the command's input.
+        ::posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+        ::posix_spawn_file_actions_addclose(&files, STDIN_FILENO);
+        if (::access("/dev/null", R_OK) == 0) {
+            ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        }
+
+        // In a group of its own, so that Ctrl-C reaches only the host, which stops it in order.
+        posix_spawnattr_t attributes;
+        ::posix_spawnattr_init(&attributes);
+        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+        char* arguments[] = {program.data(), nullptr};
+        const int error = ::posix_spawn(&pid_, program.c_str(), &files, &attributes, arguments, environ);
+        ::posix_spawnattr_destroy(&attributes);
+        ::posix_spawn_file_actions_destroy(&files);
+        if (error != 0) {
+            throw system_failure("cannot run " + program, error);
+        }
+    }
+
+    ~ProcessRunner() override {
+        if (pid_ != 0) {
+            ::kill(-pid_, SIGKILL);
+            await_exit(); // not for ever: a driver can hold a process that has been killed
+        }
+    }
+
+    std::string reap() override {
+        const auto status = await_exit();
+        return status ? "its process " + wait_status_text(*status) : "it closed its channel";
+    }
+
+private:
+    std::optional<int> await_exit() {
+        const std::uint64_t deadline = now() + second;
+        int status = 0;
+        while (::waitpid(pid_, &status, WNOHANG) == 0) {
+            if (now() >= deadline) {
+                return std::nullopt;
+            }
+            ::usleep(200);
+        }
+        pid_ = 0;
+        return status;
+    }
+
+    pid_t pid_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Runner> Runner::on_thread(ServerEnds ends, std::shared_ptr<SystemCalls> calls) {
+    try {
+        return std::make_unique<ThreadRunner>(std::move(ends), std::move(calls));
+    } catch (const std::system_error& error) {
+        throw system_failure("cannot start its thread", error.code().value());
+    }
+}
+
+std::unique_ptr<Runner> Runner::in_process(const ServerEnds& ends, const std::string& program) {
+    return std::make_unique<ProcessRunner>(ends, program);
+}
+
+std::string wait_status_text(int status) {
+    if (WIFSIGNALED(status)) {
+        return formatted("was killed by signal {} ({})", WTERMSIG(status), ::strsignal(WTERMSIG(status)));
+    }
+    return formatted("exited with status {}", WEXITSTATUS(status));
+}
+
+} // namespace gharial::core

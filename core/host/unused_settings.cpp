@@ -1,0 +1,57 @@
+#include "core/host/unused_settings.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+
+#include <gharial/abi/ext/options.h>
+
+#include <set>
+
+namespace gharial::core {
+
+void report_unused_settings(const std::deque<Provider>& providers, const Board& board, const Session& session,
+                            Notes& notes) {
+    std::vector<std::string> names;
+    std::set<std::string> shared_options;
+    for (const Provider& provider : providers) {
+        names.push_back(lower_case(provider.name()));
+        for (const message::Option& option : provider.about.options) {
+            if ((option.flags & GHARIAL_OPTION_SHARED) != 0) {
+                shared_options.insert(lower_case(option.name));
+            }
+        }
+    }
+
+    const auto check_name = [&](const std::string& name, const Origin& origin) {
+        if (std::find(names.begin(), names.end(), name) == names.end()) {
+            const std::string text = formatted("{}: there is no provider '{}' here; {}", origin.text(), name,
+                                               names.empty() ? "none is installed" : "these are: " + join(names, ", "));
+            if (origin.line == 0) {
+                throw Error(text);
+            }
+            notes.add(text);
+        }
+    };
+    for (const auto& [name, rules] : board.providers) {
+        check_name(name, rules.origin);
+    }
+    for (const auto& [name, own] : session.providers) {
+        check_name(name, own.origin);
+    }
+
+    for (const auto& [name, setting] : session.shared) {
+        if (shared_options.contains(name) || setting.value.empty()) {
+            continue;
+        }
+        if (name == "events" || name == "cgroup") {
+            throw Error(setting.origin,
+                        formatted("no running provider takes the setting '{}', so '{}' cannot be recorded", name,
+                                  setting.value));
+        }
+        if (setting.value != "0" && setting.value != "none") {
+            notes.add(formatted("{}: no running provider takes the setting '{}'", setting.origin.text(), name));
+        }
+    }
+}
+
+} // namespace gharial::core
