@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# `./dev lint [--fix]`: every formatter and linter, over all code.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+
+files() {
+    git ls-files --cached --others --exclude-standard -z -- "$@"
+}
+
+# Debian 12 has no ruff, so it comes from conda-forge where micromamba is at hand.
+lint_python() {
+    PATH=$PATH:$PWD/.cache/ruff/bin
+    if ! command -v ruff >/dev/null && command -v micromamba >/dev/null; then
+        micromamba create --quiet --yes --prefix "$PWD/.cache/ruff" --channel conda-forge 'ruff=0.16' >/dev/null
+    fi
+    if ! command -v ruff >/dev/null; then
+        echo "dev: neither ruff nor micromamba is installed, so flake8 checks the Python" >&2
+        need flake8
+        files '*.py' | xargs -0 flake8 --max-line-length 120 --extend-ignore E203
+    elif $fix; then
+        ruff format --quiet .
+        ruff check --quiet --fix .
+    else
+        ruff format --check .
+        ruff check .
+    fi
+}
+
+fix=false
+format_flags=(--dry-run --Werror)
+if [[ ${1:-} == --fix ]]; then
+    fix=true
+    format_flags=(-i)
+fi
+
+need "${build_packages[@]}" "${lint_packages[@]}"
+files '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format "${format_flags[@]}"
+files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+lint_python
+
+cmake --preset lint --log-level=WARNING >/dev/null
+if ! run-clang-tidy -p build-lint -j "$(nproc)" -quiet >build-lint/tidy.log 2>&1; then
+    grep -v -e 'warnings generated' -e '^clang-tidy' build-lint/tidy.log
+    exit 1
+fi
+echo "lint: clean"

@@ -1,0 +1,30 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each job needs, and `need`, which installs those that are missing.
+
+build_packages=(
+    g++ cmake ninja-build ccache pkg-config
+    libboost-dev libcli11-dev libfmt-dev libpugixml-dev libyaml-cpp-dev libzstd-dev zlib1g-dev
+    libdw-dev libelf-dev libiberty-dev nlohmann-json3-dev
+    libgtest-dev libgmock-dev libbenchmark-dev
+)
+test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux)
+full_test_packages=(clang linux-perf xz-utils)
+lint_packages=(git clang clang-format clang-tidy shellcheck)
+
+need() {
+    local package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "dev: this is not Debian, so nothing is installed. It needs the like of: $*" >&2
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} != 0)) || return 0
+    echo "dev: installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+}
