@@ -16,7 +16,26 @@ SOFTWARE, TRACEPOINT = 1, 2
 KERNEL, USER = 1, 2
 KERNEL_CONTEXT, USER_CONTEXT = 2**64 - 128, 2**64 - 512
 TIMER_KEY, TIMER_ID = 0x7FFFFFFE, 77
-OWN_RECORDS = ["provider", "counter", "instance", "task", "floats", "gaps", "loss", "powered_off", "queue", "span", "clock", "sampler", "build_id", "note", "estimated", "command", "dump", "end"]
+OWN_RECORDS = [
+    "provider",
+    "counter",
+    "instance",
+    "task",
+    "floats",
+    "gaps",
+    "loss",
+    "powered_off",
+    "queue",
+    "span",
+    "clock",
+    "sampler",
+    "build_id",
+    "note",
+    "estimated",
+    "command",
+    "dump",
+    "end",
+]
 
 
 def tools(*arguments, **options):

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 
 namespace gharial::tools {
@@ -14,7 +15,9 @@ struct MappedFile {
     std::uint64_t inode = 0;
     std::string build_id; ///< raw bytes; empty if the capture has none
 
-    auto operator<=>(const MappedFile&) const = default;
+    bool operator<(const MappedFile& other) const {
+        return std::tie(path, inode, build_id) < std::tie(other.path, other.inode, other.build_id);
+    }
 };
 
 /// One life of a thread id: an id that is used again is another thread.

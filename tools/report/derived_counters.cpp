@@ -45,10 +45,10 @@ DerivedCounters::DerivedCounters(const Manifest& manifest, Output output) : outp
             warnings_.push_back(core::formatted("cannot evaluate {}: {}", counter.name, error.what()));
         }
     }
-    order_by_dependency(std::move(found), manifest);
+    order_by_dependency(found, manifest);
 }
 
-void DerivedCounters::order_by_dependency(std::vector<Derived> waiting, const Manifest& manifest) {
+void DerivedCounters::order_by_dependency(const std::vector<Derived>& waiting, const Manifest& manifest) {
     std::set<std::int32_t> unplaced;
     for (const Derived& derived : waiting) {
         unplaced.insert(derived.key);

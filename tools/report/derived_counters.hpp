@@ -48,7 +48,7 @@ private:
         std::map<Owner, std::vector<std::optional<double>>> held; ///< follows `inputs`
     };
 
-    void order_by_dependency(std::vector<Derived> waiting, const Manifest& manifest);
+    void order_by_dependency(const std::vector<Derived>& waiting, const Manifest& manifest);
     void evaluate_oldest(std::size_t count);
     void evaluate_moment(Derived& derived, std::vector<Entry>& moment);
     static void hold(Derived& derived, std::size_t input, const Entry& entry, std::map<Owner, bool>& gaps);

@@ -10,7 +10,7 @@ struct Function {
     std::string name;
     std::string binary;
 
-    auto operator<=>(const Function&) const = default;
+    bool operator<(const Function& other) const { return std::tie(name, binary) < std::tie(other.name, other.binary); }
 };
 
 /// An index into Symbolizer::functions().
