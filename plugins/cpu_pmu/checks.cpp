@@ -121,9 +121,9 @@ void check_sample_rate(const Host& host) {
 } // namespace
 
 void check_machine(const Host& host, const Access& access, const std::vector<int>& cpus) {
-    check_privilege(host, "perf: own processes", Privilege::own_processes, access.own_processes);
-    check_privilege(host, "perf: kernel", Privilege::kernel, access.kernel);
-    check_privilege(host, "perf: system-wide", Privilege::system_wide, access.system_wide);
+    check_privilege(host, "perf on own processes", Privilege::own_processes, access.own_processes);
+    check_privilege(host, "perf in the kernel", Privilege::kernel, access.kernel);
+    check_privilege(host, "perf system-wide", Privilege::system_wide, access.system_wide);
     check_pmus(host, access);
     check_kernel_symbols(host);
     if (access.own_processes == 0) {

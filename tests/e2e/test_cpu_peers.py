@@ -1,0 +1,75 @@
+"""Programs that no one here wrote must look the same to gharial as to perf."""
+
+import re
+import shutil
+import sys
+
+import pytest
+from harness import run
+from test_cpu_support import needs_perf, record
+
+pytestmark = [pytest.mark.full, needs_perf, pytest.mark.skipif(not shutil.which("perf"), reason="needs perf")]
+
+# Distributions strip xz of the names of its hot functions, but the static library that does all its work has them.
+XZ = """
+#include <lzma.h>
+#include <stdio.h>
+
+static uint8_t input[4 << 20], output[5 << 20];
+
+int main(int argc, char** argv) {
+    size_t size = fread(input, 1, sizeof input, fopen(argv[1], "rb")), written = 0;
+    return lzma_easy_buffer_encode(6, LZMA_CHECK_CRC64, NULL, input, size, output, &written, sizeof output);
+}
+"""
+
+PYTHON = """
+import zlib
+block = bytes(range(256)) * 4096
+for turn in range(150):
+    for _ in range(12):
+        zlib.adler32(block)
+    for _ in range(6):
+        zlib.crc32(block)
+    total = 0
+    for number in range(200000):
+        total = total ^ number & 127
+"""
+
+
+def perf_shares(folder, command):
+    data = folder / "perf.data"
+    run("record", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "-F", 4001, "-o", data, "--", *command, program="perf")
+    text = run("report", "-i", data, "--stdio", "--sort", "symbol", program="perf").stdout
+    lines = re.findall(r"^\s*([\d.]+)%\s+\[\.\] (\S+)", text, re.MULTILINE)
+    return {name: float(share) / 100 for share, name in lines if not name.startswith("0x")}
+
+
+def assert_same_top_functions(folder, command, count):
+    theirs = perf_shares(folder, command)
+    result = record(folder, "--kernel", "no", "--call-graph", "none", "-F", 4001, "--", *command)
+    named = [each for each in result["functions"] if re.fullmatch(r"[A-Za-z_][\w.]*", each["name"])]
+    ours = {each["name"]: each["self"] / result["samples"] for each in named}
+
+    def top(shares):
+        return sorted(shares, key=shares.get, reverse=True)[:count]
+
+    assert result["lost"] == 0
+    assert len(top(theirs)) == count
+    assert set(top(ours)) == set(top(theirs))
+    # They are two runs of the program, on a machine that may be busy.
+    for name in top(theirs):
+        assert ours[name] == pytest.approx(theirs[name], abs=0.08), name
+
+
+def test_xz_has_the_same_top_functions(tmp_path):
+    library = run("-print-file-name=liblzma.a", program="cc").stdout.strip()
+    if library == "liblzma.a":
+        pytest.skip("needs liblzma-dev")
+    (tmp_path / "xz.c").write_text(XZ)
+    run(tmp_path / "xz.c", library, "-o", tmp_path / "xz", program="cc")
+    assert_same_top_functions(tmp_path, [tmp_path / "xz", shutil.which("perf")], 2)
+
+
+def test_python_has_the_same_top_functions(tmp_path):
+    assert_same_top_functions(tmp_path, [sys.executable, "-c", PYTHON], 3)
