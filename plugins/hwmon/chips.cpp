@@ -33,7 +33,7 @@ std::vector<Sensor> hwmon_sensors_in(const Host& host, const std::string& folder
             const bool is_average = item == "_average";
             if (item && (type.prefix == "pwm" ? item->empty() : *item == "_input" || is_average)) {
                 const std::string channel = file.substr(0, file.size() - item->size());
-                const std::string label = read_line(host, folder + ("/" + channel + "_label")).value_or("");
+                const std::string label = read_line(host, (folder + "/").append(channel).append("_label")).value_or("");
                 sensors.push_back({&type, file, is_average ? file : channel, label});
             }
         }
