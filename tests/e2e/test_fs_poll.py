@@ -258,14 +258,14 @@ def test_the_real_kernels_files(board):
         endless=("/dev/urandom", "([1-9])"),
         zeros="/dev/zero",
         null="/dev/null",
-        folder="/proc",
+        directory="/proc",
     ) as recording:
         pass
     assert span(recording, "pids") == (most_pids, most_pids)
     assert span(recording, "memory") == (memory, memory)
     assert span(recording, "null_minor") == (3, 3)
     assert set(span(recording, "endless")) <= set(range(1, 10))
-    assert [span(recording, name) for name in ("zeros", "null", "folder")] == [None] * 3
+    assert [span(recording, name) for name in ("zeros", "null", "directory")] == [None] * 3
 
 
 def test_files_that_appear_change_and_go(board, tmp_path):

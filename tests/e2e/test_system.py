@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from harness import report, run, run_json, wait_until, write_tree
+from harness import GHARIAL, report, run, run_json, wait_until, write_tree
 from test_fs_poll import Recording, await_reads, never_read
 
 MIB = 1 << 20
@@ -162,23 +162,30 @@ def test_only_needed_files_are_read(board, tmp_path):
 
 
 def test_a_target_and_its_descendants_on_a_stand_in(board, tmp_path):
-    proc = tmp_path / "root/proc"
-    overwrite(proc / "1/stat", process_stat(1, "init", 0))
-    command = ("sh", "-c", "echo $$; read line")
-    counters = "Linux_proc_cpu_time,Linux_proc_rss"
-    with Recording(board, "--root", proc.parent, "-C", counters, command=command) as recording:
-        target = int(recording.first_line)
-        # The child's pid is below its parent's, as after a wrap.
-        family = {target: ("target", 1), 3: ("a) S 1 (b", target), 2: ("grandchild", 3), 4: ("stranger", 1)}
-        for pid, (name, parent) in family.items():
-            overwrite(tmp_path / "new/stat", process_stat(pid, name, parent, ticks=7, pages=pid))
-            (tmp_path / "new").rename(proc / str(pid))
-        await_reads(proc / "2/stat", 4)
-    tasks = recording.counters["Linux_proc_rss"]["tasks"]
-    assert {int(pid): (task["name"], task["max"]) for pid, task in tasks.items()} == {
+    proc, capture, target = tmp_path / "root/proc", tmp_path / "x.apc", os.getpid()
+    # Each child's pid is below its parent's, as after a wrap.
+    family = {target: ("target", 1), 4: ("a) S 1 (b", target), 3: ("grandchild", 4), 5: ("stranger", 1)}
+    for pid, (name, parent) in family.items():
+        overwrite(proc / f"{pid}/stat", process_stat(pid, name, parent, ticks=500, pages=pid))
+    family[2] = ("newborn", 3)
+    overwrite(tmp_path / "newborn/stat", process_stat(2, *family[2], ticks=7, pages=2))
+
+    options = ["-F", "0", "--board", board, "--root", proc.parent, "--poll-rate", "100", "-p", str(target)]
+    with subprocess.Popen(
+        [GHARIAL, "record", "-o", capture, *options, "-C", "Linux_proc_cpu_time,Linux_proc_rss"]
+    ) as agent:
+        try:
+            await_reads(proc / "3/stat", 4)
+            (tmp_path / "newborn").rename(proc / "2")
+            await_reads(proc / "2/stat", 4)
+        finally:
+            agent.terminate()
+
+    counters = report(capture)["counters"]
+    assert {int(pid): (task["name"], task["max"]) for pid, task in counters["Linux_proc_rss"]["tasks"].items()} == {
         pid: (name, pid * resource.getpagesize()) for pid, (name, _) in family.items() if name != "stranger"
     }
-    assert recording.counters["Linux_proc_cpu_time"]["sum"] == 3 * 7 * TICK
+    assert counters["Linux_proc_cpu_time"]["sum"] == 7 * TICK, "only the newborn's time falls in the capture"
 
 
 def test_the_default_set_on_this_machine(board, tmp_path):
