@@ -6,6 +6,7 @@
 #include "core/cli/record.hpp"
 #include "core/cli/setup.hpp"
 #include "core/input/words.hpp"
+#include "core/provider/child.hpp"
 
 #include <fcntl.h>
 
@@ -49,6 +50,9 @@ void run_verb(const Arguments& arguments, std::shared_ptr<SystemCalls> calls, Co
 } // namespace
 
 int run_agent(int argc, char** argv, std::shared_ptr<SystemCalls> calls) {
+    if (argc > 0 && argv[0] == child_program) {
+        return run_child();
+    }
     fill_standard_descriptors();
     Console console;
     try {

@@ -4,6 +4,7 @@
 #include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/provider/linked.hpp"
 
 #include <sys/auxv.h>
 
@@ -28,20 +29,21 @@ std::vector<ProviderFile> find_providers(const Installation& installation, const
                                          Notes& notes) {
     constexpr std::string_view suffix = ".so";
     std::map<std::string, ProviderFile> by_name;
+    const auto add = [&](const ProviderFile& file) {
+        const auto [first, is_new] = by_name.emplace(lower_case(file.name), file);
+        if (!is_new && real_path(first->second.path) != real_path(file.path)) {
+            notes.add(formatted("{} is used in place of the {} in {}", first->second.path, file.name,
+                                file.is_linked ? file.path : parent_of(file.path)));
+        }
+    };
     const auto search = [&](const std::string& directory, bool is_stock, bool is_expected) {
         const auto names = names_in(directory);
         if (!names && (is_expected || errno != ENOENT)) {
             notes.add(system_failure("cannot look for providers in " + directory, errno).what());
         }
         for (const std::string& name : names.value_or(std::vector<std::string>())) {
-            if (name.starts_with('.') || !name.ends_with(suffix)) {
-                continue;
-            }
-            const ProviderFile file{name.substr(0, name.size() - suffix.size()), formatted("{}/{}", directory, name),
-                                    is_stock};
-            const auto [first, is_new] = by_name.emplace(lower_case(file.name), file);
-            if (!is_new && real_path(first->second.path) != real_path(file.path)) {
-                notes.add(formatted("{} is used in place of {}", first->second.path, file.path));
+            if (!name.starts_with('.') && name.ends_with(suffix)) {
+                add({name.substr(0, name.size() - suffix.size()), formatted("{}/{}", directory, name), is_stock});
             }
         }
     };
@@ -49,7 +51,12 @@ std::vector<ProviderFile> find_providers(const Installation& installation, const
         search(directory, false, true);
     }
     search(installation.lib_directory + "/plugins", false, false);
-    search(installation.lib_directory + "/providers", true, false);
+    if (!is_static_program()) {
+        search(installation.lib_directory + "/providers", true, false);
+    }
+    for (const LinkedProvider& linked : linked_providers()) {
+        add({linked.name, installation.program, true, true});
+    }
 
     std::vector<ProviderFile> files;
     files.reserve(by_name.size());

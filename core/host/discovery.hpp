@@ -18,6 +18,7 @@ struct ProviderFile {
     std::string name;
     std::string path;
     bool is_stock = false;
+    bool is_linked = false; ///< into this program, which `path` then names
 };
 
 /// In name order. Of two with one name, the first found wins: in `directories`, then plugins, then stock providers.

@@ -2,6 +2,8 @@
 
 #include "core/base/format.hpp"
 #include "core/host/trust.hpp"
+#include "core/provider/child.hpp"
+#include "core/provider/linked.hpp"
 
 #include <gharial/abi/host.h>
 
@@ -48,14 +50,21 @@ void Provider::launch(const Installation& installation, const std::string& root,
         return;
     }
     try {
-        const std::string file = trusted_plugin_path(path(), installation.program);
+        const std::string file = file_.is_linked ? name() : trusted_plugin_path(path(), installation.program);
+        const std::string child =
+            file_.is_linked ? installation.program : formatted("{}/{}", installation.lib_directory, child_program);
+        if (is_static_program() && !file_.is_linked && (!is_isolated() || ::access(child.c_str(), X_OK) != 0)) {
+            throw Error(
+                formatted("this gharial is static, so it cannot load {}; it can run it with `isolation: process`, "
+                          "through a {} that is built for this machine's C library",
+                          path(), child));
+        }
         const std::size_t capacity = rules_.buffer_bytes.value_or(default_ring_bytes) / 8 * 8;
         ring_ = is_isolated() ? RingMemory::create_shared(capacity) : RingMemory::create(capacity);
         auto [ours, theirs] = Channel::make_sockets();
         channel_ = std::make_unique<Channel>(std::move(ours));
         ServerEnds ends{std::move(theirs), ring_, UniqueFd(::fcntl(wake_fd, F_DUPFD_CLOEXEC, 0))};
-        runner_ = is_isolated() ? Runner::in_process(ends, installation.lib_directory + "/gharial-isolate")
-                                : Runner::on_thread(std::move(ends), calls);
+        runner_ = is_isolated() ? Runner::in_process(ends, child) : Runner::on_thread(std::move(ends), calls);
         ask(message::Load{.path = file, .root = root});
     } catch (const Error& error) {
         fail(error.what());

@@ -3,6 +3,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
+#include "core/provider/child.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -47,7 +48,7 @@ private:
 
 class ProcessRunner final : public Runner {
 public:
-    ProcessRunner(const ServerEnds& ends, std::string program) {
+    ProcessRunner(const ServerEnds& ends, const std::string& program) {
         // Copies above the child's numbers, so that placing one cannot overwrite another.
         const auto lifted = [](int fd) { return UniqueFd(::fcntl(fd, F_DUPFD_CLOEXEC, child_wake_fd + 1)); };
         const UniqueFd channel = lifted(ends.channel.get());
@@ -71,7 +72,8 @@ public:
         ::posix_spawnattr_init(&attributes);
         ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-        char* arguments[] = {program.data(), nullptr};
+        std::string name(child_program);
+        char* arguments[] = {name.data(), nullptr};
         const int error = ::posix_spawn(&pid_, program.c_str(), &files, &attributes, arguments, environ);
         ::posix_spawnattr_destroy(&attributes);
         ::posix_spawn_file_actions_destroy(&files);

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
 #include "core/base/unique_fd.hpp"
+#include "core/provider/linked.hpp"
 
 #include <boost/dll/shared_library.hpp>
 
@@ -73,6 +74,11 @@ gharial_provider checked_table(const gharial_provider* table, const std::string&
 } // namespace
 
 gharial_provider load_provider_library(const std::string& path) {
+    for (const LinkedProvider& linked : linked_providers()) {
+        if (path == linked.name) {
+            return checked_table(linked.entry(), path);
+        }
+    }
     // Binding everything now names a missing symbol at once, instead of crashing in the middle of a capture.
     const auto mode = static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     std::error_code failure;

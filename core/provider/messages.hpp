@@ -65,7 +65,8 @@ struct Log {
 struct Load {
     static constexpr Type type = Type::load;
     std::uint32_t version = channel_version;
-    std::string path, root;
+    std::string path; ///< absolute, or else the name of a linked provider
+    std::string root;
     static auto fields(auto& self) { return std::tie(self.version, self.path, self.root); }
 };
 
