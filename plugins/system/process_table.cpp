@@ -1,5 +1,7 @@
 #include "plugins/system/process_table.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace gharial::system {
@@ -100,7 +102,8 @@ void ProcessTable::sample_io(int pid, Process& process) {
     if (is_alive && (reader_.error() == EACCES || reader_.error() == EPERM) && !warned_) {
         warned_ = true;
         host_.warn("the I/O of " + process.name + " (" + std::to_string(pid) +
-                   "), and of other users' processes, is counted as gaps; run as root to read it");
+                   ") may not be read, so it and any like it are counted as gaps" +
+                   (::geteuid() == 0 ? "" : "; run as root"));
     }
 }
 

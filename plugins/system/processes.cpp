@@ -71,10 +71,8 @@ public:
             host.check_limited("process figures", no_processes, mount_proc);
         } else if (lacks_io(*example)) {
             host.check_limited("process figures", no_io_accounting, io_accounting_fix);
-        } else if (!read_text(host, *example + "/io")) {
-            host.check_limited("process figures", "the I/O of other users' processes cannot be read", "run as root");
         } else {
-            host.check_passed("process figures", "CPU time, memory and I/O can be read");
+            check_io_access();
         }
     }
 
@@ -110,7 +108,7 @@ public:
     void close() override { table_.reset(); }
 
 private:
-    /// The folder of the first that is listed, which is init where that is visible.
+    /// The folder of the first that is listed.
     std::optional<std::string> any_process() const {
         for (const std::string& entry : list_directory(host, "/proc")) {
             if (to_unsigned(entry)) {
@@ -122,6 +120,27 @@ private:
 
     bool lacks_io(const std::string& folder) const {
         return File(host, folder + "/io").error() == ENOENT && File(host, folder + "/stat");
+    }
+
+    void check_io_access() const {
+        std::size_t all = 0;
+        std::size_t closed = 0;
+        std::string text;
+        for (const std::string& entry : list_directory(host, "/proc")) {
+            if (to_unsigned(entry)) {
+                const int error = File(host, "/proc/" + entry + "/io").read_all(text);
+                ++all;
+                closed += error == EACCES || error == EPERM ? 1 : 0;
+            }
+        }
+        const std::string finding =
+            "the I/O of " + std::to_string(all - closed) + " of " + std::to_string(all) + " processes can be read";
+        // A sandbox can shield processes even from root, and no setting of ours changes that.
+        if (closed > 0 && ::geteuid() != 0) {
+            host.check_limited("process figures", finding, "run as root");
+        } else {
+            host.check_passed("process figures", finding);
+        }
     }
 
     void give_name(int pid, const Process& process) const {
