@@ -63,9 +63,19 @@ void Drain::finish(std::optional<std::uint64_t> kernel_lost) {
         host_.warn("a ring was full at the end, and kernels before 6.0 do not say how much was lost then");
     }
     if (std::max(kernel_lost.value_or(0), reported_lost_) != 0) {
-        const std::size_t size = rings_.begin()->second.ring.size();
+        explain_losses();
+    }
+}
+
+void Drain::explain_losses() const {
+    const std::size_t size = rings_.begin()->second.ring.size();
+    const auto came_close = [size](const auto& each) { return each.second.ring.peak() + large_sample > size; };
+    if (reported_lost_ != 0 || std::any_of(rings_.begin(), rings_.end(), came_close)) {
         host_.warn("the kernel's ring of " + in_kib(size) +
                    " overflowed; sample less often, or use --set cpu_pmu.ring_kib=" + std::to_string(size / 1024 * 4));
+    } else {
+        host_.warn("the kernel dropped samples although its rings had room, as it does when its timer cannot keep up; "
+                   "sample less often");
     }
 }
 

@@ -23,6 +23,7 @@ public:
 
 private:
     void observe(const perf::Record& record);
+    void explain_losses() const;
 
     const Host& host_;
     Rings& rings_;

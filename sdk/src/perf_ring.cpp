@@ -29,7 +29,7 @@ Ring::Ring(const Host& host, const Event& owner, std::size_t size)
 
 Ring::Ring(Ring&& other) noexcept
     : host_(other.host_), seam_(other.seam_), control_(std::exchange(other.control_, nullptr)), data_(other.data_),
-      size_(other.size_), tail_(other.tail_), error_(other.error_) {}
+      size_(other.size_), tail_(other.tail_), peak_(other.peak_), error_(other.error_) {}
 
 Ring::~Ring() {
     if (control_ != nullptr) {
@@ -43,8 +43,9 @@ std::uint64_t Ring::head() const {
 }
 
 void Ring::release(std::uint64_t position) {
-    tail_ = position;
     __atomic_store_n(&control_->data_tail, position, __ATOMIC_RELEASE);
+    peak_ = std::max(peak_, unread());
+    tail_ = position;
 }
 
 std::uint64_t Ring::unit_end(std::uint64_t end) {

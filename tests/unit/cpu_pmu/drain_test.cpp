@@ -55,6 +55,20 @@ TEST_F(RingDrain, CountsWhatAFullCaptureLeavesBehind) {
     EXPECT_EQ(fake.lost, 32);
 }
 
+TEST_F(RingDrain, DoesNotBlameARingThatHadRoom) {
+    put(PERF_RECORD_SAMPLE, {1});
+    drain.finish(9);
+    EXPECT_EQ(fake.lost, 9);
+    EXPECT_THAT(fake.warnings, testing::ElementsAre(testing::HasSubstr("had room")));
+}
+
+TEST_F(RingDrain, BlamesARingThatWasFullEarlier) {
+    put(PERF_RECORD_SAMPLE, std::vector<std::uint64_t>(size / 8 - 10));
+    drain.forward();
+    drain.finish(9);
+    EXPECT_THAT(fake.warnings, testing::ElementsAre(testing::HasSubstr("ring_kib=256")));
+}
+
 TEST_F(RingDrain, SaysThatAnOldKernelHidesTheLastLosses) {
     put(PERF_RECORD_SAMPLE, std::vector<std::uint64_t>(size / 8 - 10));
     drain.finish(std::nullopt);

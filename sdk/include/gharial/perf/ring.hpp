@@ -45,6 +45,8 @@ public:
     int error() const { return error_; }
     std::size_t size() const { return size_; }
     std::size_t unread() const { return head() - tail_; }
+    /// No less than the most that was unread at any time up to the last forward or discard.
+    std::size_t peak() const { return peak_; }
 
     /// Moves the records that are there now into the capture, and shows each to `observe`, which must not call the
     /// host. Returns false, leaving the rest in the ring, if the capture can take no more.
@@ -97,6 +99,7 @@ private:
     const std::byte* data_ = nullptr;
     std::size_t size_;
     std::uint64_t tail_ = 0;
+    std::size_t peak_ = 0;
     int error_ = 0;
 };
 
