@@ -1,13 +1,16 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and `need`, which installs those that are missing.
 
+# Cross builds fetch these for their architecture too.
+agent_libraries=(libboost-dev libcli11-dev libfmt-dev libpugixml-dev libyaml-cpp-dev libzstd-dev zlib1g-dev)
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
-    libboost-dev libcli11-dev libfmt-dev libpugixml-dev libyaml-cpp-dev libzstd-dev zlib1g-dev
+    "${agent_libraries[@]}"
     libdw-dev libelf-dev libiberty-dev nlohmann-json3-dev
     libgtest-dev libgmock-dev libbenchmark-dev
 )
 test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux)
+rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
 full_test_packages=(clang linux-perf xz-utils)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
