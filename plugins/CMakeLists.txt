@@ -7,6 +7,11 @@ function(gharial_stock_provider name)
   gharial_add_plugin(${name} SOURCES ${sources} OUTPUT_DIRECTORY ${GHARIAL_LIB_DIR}/providers ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${name} PRIVATE GHARIAL_VERSION="${PROJECT_VERSION}")
+
+  # The static agent links these same objects, so each entry has a name of its own. The .so exports the usual one.
+  target_compile_definitions(${name} PRIVATE gharial_entry=gharial_entry_${name})
+  target_link_options(${name} PRIVATE LINKER:--defsym=gharial_entry=gharial_entry_${name})
+  set_property(GLOBAL APPEND PROPERTY GHARIAL_STOCK_PROVIDERS ${name})
 endfunction()
 
 foreach(file IN LISTS folders)

@@ -1,0 +1,53 @@
+# bin/gharial-static: the agent and the stock providers in one fully static file. It is linked from the objects of
+# the ordinary agent and providers, so it costs no second compilation.
+
+# Appends to `result` the archives of this project that `target` links, directly or not. Linking their targets
+# instead would bring in the shared form of each outside library.
+function(gharial_collect_archives result target)
+  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+  foreach(library IN LISTS libraries)
+    if(NOT TARGET "${library}")
+      continue()
+    endif()
+    get_target_property(type ${library} TYPE)
+    get_target_property(imported ${library} IMPORTED)
+    if(type STREQUAL "STATIC_LIBRARY" AND NOT imported AND NOT "$<TARGET_FILE:${library}>" IN_LIST ${result})
+      list(APPEND ${result} "$<TARGET_FILE:${library}>")
+      gharial_collect_archives(${result} ${library})
+    endif()
+  endforeach()
+  set(${result} ${${result}} PARENT_SCOPE)
+endfunction()
+
+block()
+  get_property(providers GLOBAL PROPERTY GHARIAL_STOCK_PROVIDERS)
+  set(declarations "")
+  set(rows "")
+  foreach(name IN LISTS providers)
+    string(APPEND declarations "extern \"C\" const gharial_provider* gharial_entry_${name}();\n")
+    string(APPEND rows "        {\"${name}\", gharial_entry_${name}},\n")
+  endforeach()
+  list(LENGTH providers count)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/static_agent.cpp.in static_agent.cpp @ONLY)
+
+  add_executable(gharial-static ${PROJECT_BINARY_DIR}/static_agent.cpp)
+  target_include_directories(gharial-static PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sdk/include)
+  set_target_properties(gharial-static PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_BIN_DIR} UNITY_BUILD OFF)
+
+  set(archives "")
+  foreach(target IN ITEMS gharial ${providers})
+    target_sources(gharial-static PRIVATE $<TARGET_OBJECTS:${target}>)
+    gharial_collect_archives(archives ${target})
+  endforeach()
+  foreach(name IN ITEMS yaml-cpp pugixml zstd z)
+    find_library(GHARIAL_ARCHIVE_${name} lib${name}.a)
+    mark_as_advanced(GHARIAL_ARCHIVE_${name})
+    if(NOT GHARIAL_ARCHIVE_${name})
+      message(FATAL_ERROR "The static agent needs lib${name}.a: install it, or pass -DGHARIAL_STATIC=OFF")
+    endif()
+    list(APPEND archives ${GHARIAL_ARCHIVE_${name}})
+  endforeach()
+  target_link_libraries(gharial-static PRIVATE
+    -Wl,--start-group ${archives} -Wl,--end-group Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_options(gharial-static PRIVATE -static)
+endblock()
