@@ -10,6 +10,7 @@ build_packages=(
     libgtest-dev libgmock-dev libbenchmark-dev
 )
 test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux)
+declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
 full_test_packages=(clang linux-perf xz-utils)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
