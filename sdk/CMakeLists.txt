@@ -5,6 +5,7 @@ target_include_directories(gharial_sdk PUBLIC include)
 target_compile_features(gharial_sdk PUBLIC cxx_std_20)
 set_target_properties(gharial_sdk PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
+add_subdirectory(pmu)
 include(cmake/GharialPlugin.cmake)
 
 if(GHARIAL_TESTS)

@@ -1,0 +1,100 @@
+#pragma once
+
+// What is known of cores and uncore PMUs beyond sysfs: events/, and dropped-in files. See docs/pmu-tables.md.
+
+#include <gharial/host.hpp>
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gharial::pmu {
+
+struct EventEntry {
+    std::string name;
+    std::optional<std::uint64_t> code;
+    std::optional<std::uint32_t> type; ///< a perf type other than the PMU's own
+    std::string title;
+    std::string description;
+};
+
+struct MetricEntry {
+    std::string id;
+    std::string title;
+    std::string name;
+    std::string formula;
+    std::string units;
+    std::string description;
+};
+
+/// A name for part of a formula.
+struct Definition {
+    std::string name;
+    std::string formula;
+    std::optional<unsigned> until; ///< the last revision that it holds for, as variant << 4 | revision
+};
+
+using Dictionary = std::map<std::uint64_t, EventEntry>;
+
+/// Holds what it inherits too, except for the lists, which only add to those of `base`.
+struct CoreEntry {
+    std::string id;
+    std::string name;
+    std::vector<std::uint32_t> cpuids;
+    int counters = 0;
+    std::uint64_t cycles = 0;
+    int slots = 0;
+    std::string spe;
+    std::shared_ptr<const CoreEntry> base;
+    std::shared_ptr<const Dictionary> dictionary;
+
+    std::vector<std::uint64_t> common_codes;
+    std::vector<std::uint64_t> unnamed_codes;
+    std::vector<std::uint64_t> dropped_codes;
+    std::vector<EventEntry> own_events;
+    std::vector<MetricEntry> metrics;
+    std::vector<Definition> definitions;
+
+    /// Its own and those that it inherits, in order of code.
+    std::vector<EventEntry> events() const;
+};
+
+struct UncoreEntry {
+    std::string device; ///< a glob
+    std::string name;
+    std::optional<int> counters;
+    std::string cycles; ///< the terms of its cycle counter; may be empty
+    std::vector<EventEntry> events;
+};
+
+/// Later entries win.
+struct Tables {
+    std::map<std::string, std::shared_ptr<const Dictionary>> dictionaries; ///< by lower-case id
+    std::vector<std::shared_ptr<const CoreEntry>> cores;
+    std::vector<UncoreEntry> uncores;
+
+    /// Adds all of a file, or throws an Error that gives `origin` and the line, and adds nothing.
+    void add(std::string_view bytes, const std::string& origin);
+
+    /// Each is null if there is none.
+    std::shared_ptr<const CoreEntry> core_by_id(std::string_view id) const;
+    const CoreEntry* core_by_cpuid(std::uint32_t cpuid) const;
+    const CoreEntry* core_by_device(std::string_view device) const;
+    const UncoreEntry* uncore_by_device(const std::string& device) const;
+};
+
+enum class Family { arm, generic, uncore };
+
+/// The built-in tables of one family, then the dropped-in files, with those of `directory` last if it is not empty.
+/// A bad file is left out with a warning.
+Tables load_tables(const Host& host, Family family, const std::string& directory);
+
+/// The option whose value is that `directory`, for a provider to declare.
+constexpr gharial_option tables_option{.type = GHARIAL_OPTION_TEXT,
+                                       .name = "tables",
+                                       .description = "A directory of more PMU tables",
+                                       .default_value = ""};
+
+} // namespace gharial::pmu

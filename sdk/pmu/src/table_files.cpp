@@ -1,0 +1,119 @@
+// Where tables come from. They are the agent's own files, not the machine's, so --root does not apply.
+
+#include <gharial/files.hpp>
+#include <gharial/pmu/encoding.hpp>
+#include <gharial/pmu/names.hpp>
+#include <gharial/pmu/tables.hpp>
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace gharial::pmu {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+struct BuiltInTable {
+    std::string_view path;
+    std::string_view text;
+};
+
+constexpr BuiltInTable built_in_tables[] = {
+#include <built_in_tables.inc>
+};
+
+std::string_view folder_of(Family family) {
+    switch (family) {
+    case Family::arm: return "events/arm/";
+    case Family::generic: return "events/generic/";
+    case Family::uncore: break;
+    }
+    return "events/uncore/";
+}
+
+/// This code is in PREFIX/lib/gharial/providers/NAME.so, or linked into PREFIX/bin/gharial.
+fs::path installation_prefix() {
+    std::error_code ignored;
+    Dl_info self{};
+    if (::dladdr(built_in_tables, &self) != 0 && self.dli_fname != nullptr) {
+        if (const fs::path library = fs::canonical(self.dli_fname, ignored); library.extension() == ".so") {
+            return library.parent_path().parent_path().parent_path().parent_path();
+        }
+    }
+    return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+}
+
+std::vector<fs::path> tables_in(const fs::path& directory, std::error_code& error) {
+    std::vector<fs::path> files;
+    for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const std::string name = lower(entry->path().filename().string());
+        if (name.ends_with(".xml") && !name.starts_with('.')) {
+            files.push_back(entry->path());
+        }
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::vector<fs::path> dropped_in_files(const Host& host, const std::string& chosen) {
+    std::vector<fs::path> directories{installation_prefix() / "share/gharial/events", "/etc/gharial/events"};
+    if (!chosen.empty()) {
+        directories.emplace_back(chosen);
+    }
+    std::vector<fs::path> files;
+    for (const fs::path& directory : directories) {
+        std::error_code error;
+        const std::vector<fs::path> found = tables_in(directory, error);
+        files.insert(files.end(), found.begin(), found.end());
+        if (error && (directory == chosen || error != std::errc::no_such_file_or_directory)) {
+            host.warn("cannot read the PMU tables in " + directory.string() + ": " + error.message());
+        }
+    }
+    return files;
+}
+
+std::string bytes_of(const fs::path& file) {
+    constexpr std::uintmax_t largest = 1 << 20;
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);
+    if (error) {
+        throw Error(file.string() + ": " +
+                    (error == std::errc::not_supported ? "it is not a plain file" : error.message()));
+    }
+    if (size > largest) {
+        throw Error(file.string() + ": it is larger than the limit of 1 MiB");
+    }
+    std::string bytes(size, '\0');
+    if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+        throw Error(file.string() + ": " + error_text(errno));
+    }
+    return bytes;
+}
+
+} // namespace
+
+Tables load_tables(const Host& host, Family family, const std::string& directory) {
+    const std::vector<fs::path> files = dropped_in_files(host, directory);
+    Tables tables;
+    for (const BuiltInTable& table : built_in_tables) {
+        // A dropped-in file may build on any of them.
+        if (!files.empty() || table.path.starts_with(folder_of(family))) {
+            tables.add(table.text, std::string(table.path));
+        }
+    }
+    for (const fs::path& file : files) {
+        try {
+            tables.add(bytes_of(file), file.string());
+        } catch (const Error& error) {
+            host.warn(std::string(error.what()) + " (this table is left out)");
+        }
+    }
+    return tables;
+}
+
+} // namespace gharial::pmu
