@@ -33,7 +33,7 @@ def steps():
         work = "sh -c 'dd if=/dev/zero of=/dev/null bs=1M count=50; three_quarters 50'"
         result[f"own_at_{level}"] = f"sysctl -w kernel.perf_event_paranoid={level}\n"
         result[f"own_at_{level}"] += as_nobody(f"gharial record -- {work}")
-        result[f"all_at_{level}"] = as_nobody("gharial record -a -- three_quarters 50")
+        result[f"all_at_{level}"] = as_nobody("gharial record -a -- sh -c 'three_quarters 50; sleep 0.1'")
     # The CPUs take turns on one virtual clock, so work on the other would pass for time in the profiled program.
     return {name: f"taskset -p 1 $$ >/dev/null\n{script}" for name, script in result.items()}
 
@@ -139,4 +139,5 @@ def test_a_user_is_given_the_fix_for_system_wide(guest, level):
 def test_a_user_records_system_wide_where_that_is_allowed(guest):
     result = guest["all_at_0"].report()
     assert samples_in(result, "outer", "total") > 25
+    # The idle task, which only a system-wide capture sees.
     assert any(thread["pid"] == 0 for thread in result["threads"])
