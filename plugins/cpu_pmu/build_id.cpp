@@ -72,7 +72,10 @@ Bytes id_in_segments(const Host& host, const File& file) {
 } // namespace
 
 Bytes read_build_id(const Host& host, const std::string& path) {
-    const File file(host, path);
+    return read_build_id(host, File(host, path));
+}
+
+Bytes read_build_id(const Host& host, const File& file) {
     const Bytes identity = file ? read_items<std::uint8_t>(host, file, 0, EI_NIDENT) : Bytes();
     if (identity.empty() || std::memcmp(identity.data(), ELFMAG, SELFMAG) != 0) {
         return {};

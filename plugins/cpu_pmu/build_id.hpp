@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gharial/host.hpp>
+#include <gharial/files.hpp>
 
 #include <string>
 #include <vector>
@@ -9,5 +9,6 @@ namespace gharial::cpu {
 
 /// The GNU build id of an ELF file of either width. Empty if it has none, or is not such a file.
 std::vector<std::uint8_t> read_build_id(const Host& host, const std::string& path);
+std::vector<std::uint8_t> read_build_id(const Host& host, const File& file);
 
 } // namespace gharial::cpu

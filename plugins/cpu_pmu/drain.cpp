@@ -6,12 +6,6 @@
 #include <algorithm>
 
 namespace gharial::cpu {
-namespace {
-
-/// A ring with less room than this may have turned away a sample with a full stack.
-constexpr std::size_t large_sample = 2048;
-
-} // namespace
 
 void Drain::observe(const perf::Record& record) {
     switch (record.type()) {
@@ -22,6 +16,8 @@ void Drain::observe(const perf::Record& record) {
             pids_->insert(TaskRecord(record).pid);
         }
         break;
+    case PERF_RECORD_MMAP:
+    case PERF_RECORD_MMAP2: mappings_.emplace_back(record); break;
     default: break;
     }
 }
@@ -44,8 +40,8 @@ bool Drain::is_urgent() const {
 }
 
 void Drain::finish(std::optional<std::uint64_t> kernel_lost) {
-    const bool was_full = std::any_of(rings_.begin(), rings_.end(), [](const auto& each) {
-        return each.second.ring.unread() + large_sample > each.second.ring.size();
+    const bool was_full = std::any_of(rings_.begin(), rings_.end(), [this](const auto& each) {
+        return each.second.ring.unread() + large_sample_ > each.second.ring.size();
     });
     forward();
 
@@ -69,7 +65,7 @@ void Drain::finish(std::optional<std::uint64_t> kernel_lost) {
 
 void Drain::explain_losses() const {
     const std::size_t size = rings_.begin()->second.ring.size();
-    const auto came_close = [size](const auto& each) { return each.second.ring.peak() + large_sample > size; };
+    const auto came_close = [&](const auto& each) { return each.second.ring.peak() + large_sample_ > size; };
     if (reported_lost_ != 0 || std::any_of(rings_.begin(), rings_.end(), came_close)) {
         host_.warn("the kernel's ring of " + in_kib(size) +
                    " overflowed; sample less often, or use --set cpu_pmu.ring_kib=" + std::to_string(size / 1024 * 4));

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "plugins/cpu_pmu/mapping.hpp"
 #include "plugins/cpu_pmu/rings.hpp"
 
 #include <optional>
 #include <set>
+#include <utility>
 
 namespace gharial::cpu {
 
@@ -15,8 +17,13 @@ public:
     /// Adds each new process to `pids`, which must outlive this.
     void follow_processes(std::set<int>& pids) { pids_ = &pids; }
 
+    /// Samples carry up to that many bytes of stack.
+    void expect_stacks(std::size_t size) { large_sample_ += size; }
+
     void forward();
     bool is_urgent() const;
+    /// Those that were forwarded since the last call.
+    std::vector<Mapping> take_mappings() { return std::exchange(mappings_, {}); }
 
     /// After the events are disabled. `kernel_lost` is their own count of losses, where the kernel keeps one.
     void finish(std::optional<std::uint64_t> kernel_lost);
@@ -28,6 +35,8 @@ private:
     const Host& host_;
     Rings& rings_;
     std::set<int>* pids_ = nullptr;
+    std::vector<Mapping> mappings_;
+    std::size_t large_sample_ = 2048; ///< a ring with less room than this may have turned a sample away
     std::uint64_t reported_lost_ = 0; ///< by lost records, which the host counts
     std::uint64_t throttles_ = 0;
 };

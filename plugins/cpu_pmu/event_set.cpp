@@ -41,7 +41,9 @@ int EventSet::add(int target, Trigger trigger) {
         attr.inherit = target != perf::every_task;
         attr.enable_on_exec = trigger == Trigger::exec;
         for (std::size_t cpu_index = 0; cpu_index < cpus_.size(); ++cpu_index) {
-            events.push_back({perf::Event(host_, attr, target, cpus_[cpu_index]), planned, cpu_index});
+            events.push_back({perf::Event(host_, attr, cgroup_fd_.value_or(target), cpus_[cpu_index], nullptr,
+                                          cgroup_fd_ ? PERF_FLAG_PID_CGROUP : 0),
+                              planned, cpu_index});
             if (const int error = connect(events.back())) {
                 return error;
             }

@@ -18,6 +18,9 @@ public:
     EventSet(const Host& host, const std::vector<PlannedEvent>& planned, const std::vector<int>& cpus,
              const Rings& rings);
 
+    /// Makes perf::every_task mean the tasks of the cgroup whose folder is open as `fd`.
+    void confine_to(int fd) { cgroup_fd_ = fd; }
+
     /// All of the target's events, or none. Returns 0 or an errno value.
     int add(int target, Trigger trigger);
     /// The threads that inherited from it lose their events too.
@@ -56,6 +59,7 @@ private:
     const std::vector<int>& cpus_;
     const Rings& rings_;
     std::uint64_t descriptor_limit_;
+    std::optional<int> cgroup_fd_;
     std::map<int, Target> targets_;
     std::vector<std::size_t> first_total_; ///< of each planned counter, in totals_
     std::vector<gharial_value> totals_;

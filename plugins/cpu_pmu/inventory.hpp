@@ -1,8 +1,8 @@
 #pragma once
 
-#include <gharial/host.hpp>
+#include "plugins/cpu_pmu/mapping.hpp"
 
-#include <set>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -13,14 +13,15 @@ class Inventory {
 public:
     explicit Inventory(const Host& host) : host_(host) {}
 
-    /// A process that has gone adds nothing.
-    void add(int pid);
+    /// Returns its executable mappings. A process that has gone adds nothing.
+    std::vector<Mapping> add(int pid);
 
 private:
-    void add_maps(int pid, const std::string& folder, std::string_view maps);
+    std::vector<Mapping> add_maps(int pid, const std::string& folder, std::string_view maps);
+    void identify(const std::string& folder, Mapping& mapping);
 
     const Host& host_;
-    std::set<std::pair<std::string, std::uint64_t>> identified_; ///< paths and inodes
+    std::map<std::pair<std::string, std::uint64_t>, std::vector<std::uint8_t>> build_ids_; ///< by path and inode
 };
 
 } // namespace gharial::cpu

@@ -4,6 +4,8 @@
 #include <gharial/parse.hpp>
 #include <gharial/topology.hpp>
 
+#include <linux/perf_event.h>
+
 #include <algorithm>
 
 namespace gharial::cpu {
@@ -46,6 +48,10 @@ void summarise_pmus(const Host& host) {
 std::uint32_t highest_sample_rate(const Host& host) {
     const auto setting = read_integer(host, "/proc/sys/kernel/perf_event_max_sample_rate");
     return std::clamp<std::int64_t>(setting.value_or(fastest_timer), 1, fastest_timer);
+}
+
+std::int64_t deepest_stack(const Host& host) {
+    return read_integer(host, "/proc/sys/kernel/perf_event_max_stack").value_or(PERF_MAX_STACK_DEPTH);
 }
 
 } // namespace gharial::cpu

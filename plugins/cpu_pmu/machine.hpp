@@ -23,4 +23,7 @@ void summarise_pmus(const Host& host);
 /// In Hz: the lower of kernel.perf_event_max_sample_rate and the fastest timer.
 std::uint32_t highest_sample_rate(const Host& host);
 
+/// The most frames that the kernel puts in a call chain.
+std::int64_t deepest_stack(const Host& host);
+
 } // namespace gharial::cpu

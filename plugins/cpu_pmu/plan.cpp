@@ -1,6 +1,7 @@
 #include "plugins/cpu_pmu/plan.hpp"
 
 #include "plugins/cpu_pmu/machine.hpp"
+#include "plugins/cpu_pmu/stacks.hpp"
 
 #include <algorithm>
 
@@ -23,11 +24,14 @@ public:
             add_timer();
         }
         const bool sampling = plan_.has(Role::sampler);
-        if (sampling || settings_.context_switches == Wish::yes) {
+        if (settings_.off_cpu) {
+            add_off_cpu();
+        }
+        if (sampling || settings_.off_cpu || settings_.context_switches == Wish::yes) {
             add_tracker();
             count_losses();
         }
-        plan_.samples_kernel = sampling && sample_kernel_;
+        plan_.samples_kernel = (sampling || settings_.off_cpu) && sample_kernel_;
         if (sampling && !sample_kernel_ && settings_.kernel != Wish::no) {
             host_.warn((settings_.kernel == Wish::yes
                             ? "kernel samples were asked for, but only user space is sampled: "
@@ -46,12 +50,7 @@ private:
     void make_sampler(perf_event_attr& attr, std::uint64_t period) const {
         // No PERF_SAMPLE_PERIOD: the period is fixed, and with that field a software event samples every occurrence.
         attr.sample_period = period;
-        attr.sample_type |= PERF_SAMPLE_IP;
-        if (settings_.call_graph == CallGraph::frame_pointers) {
-            attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
-        }
-        attr.exclude_kernel = !sample_kernel_;
-        attr.exclude_callchain_kernel = !sample_kernel_;
+        add_stacks(attr, settings_.call_graph, settings_.stack_size, sample_kernel_);
     }
 
     /// Why the kernel would accept this software event and then give wrong figures; empty if it would not.
@@ -104,6 +103,22 @@ private:
         plan_.events.push_back({attr, Role::sampler});
     }
 
+    void add_off_cpu() {
+        plan_.off_cpu = true;
+        if (!sample_kernel_) {
+            host_.warn("off-CPU time has no stacks or causes, which are taken in the kernel: " +
+                       (access_.kernel != 0 ? explain_refusal(host_, Privilege::kernel, access_.kernel).text()
+                                            : "leave out --kernel no"));
+            return;
+        }
+        perf_event_attr attr = perf::make_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES);
+        attr.sample_period = 1;
+        // Without callers, every sample would show only the scheduler.
+        add_stacks(attr, settings_.call_graph == CallGraph::none ? CallGraph::frame_pointers : settings_.call_graph,
+                   settings_.stack_size, true);
+        plan_.events.push_back({attr, Role::off_cpu});
+    }
+
     /// Makes a change to `attr` unless the kernel is too old to know it.
     template <typename Change>
     bool add_if_known(perf_event_attr& attr, Change change) {
@@ -124,7 +139,7 @@ private:
         attr.comm_exec = 1;
         attr.task = 1;
         add_if_known(attr, [](perf_event_attr& newer) { newer.build_id = 1; });
-        if (settings_.context_switches != Wish::no) {
+        if (settings_.context_switches != Wish::no || settings_.off_cpu) {
             plan_.context_switches = add_if_known(attr, [](perf_event_attr& newer) { newer.context_switch = 1; });
             if (!plan_.context_switches) {
                 host_.warn("context switches are not recorded: that needs Linux 4.3");

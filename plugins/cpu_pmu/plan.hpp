@@ -14,7 +14,8 @@ namespace gharial::cpu {
 enum class Role {
     tracker, ///< writes names, maps, forks and context switches
     sampler,
-    counter ///< is only polled
+    off_cpu, ///< takes a stack at each context switch
+    counter  ///< is only polled
 };
 
 /// Opened once for each target and CPU. Its index in the plan is its number in the capture.
@@ -31,6 +32,7 @@ struct Plan {
     std::uint32_t sample_rate = 0; ///< of the timer, as granted
     bool samples_kernel = false;
     bool context_switches = false;
+    bool off_cpu = false;
     /// Keep these until the real events are open: the kernel patches its own code whenever the first event of a kind
     /// opens and the last one closes.
     std::vector<perf::Event> trials;

@@ -30,6 +30,20 @@ std::optional<std::int64_t> parent_of(const Host& host, int pid) {
     return to_integer(take_word(fields));
 }
 
+std::vector<std::int64_t> status_numbers(const Host& host, int pid, std::string_view name) {
+    const std::string status = read_text(host, process_folder(pid) + "/status").value_or("");
+    std::vector<std::int64_t> numbers;
+    for (std::string_view rest = status; !rest.empty();) {
+        std::string_view line = take_line(rest);
+        if (take_until(line, ':') == name) {
+            while (const auto number = to_integer(take_word(line))) {
+                numbers.push_back(*number);
+            }
+        }
+    }
+    return numbers;
+}
+
 } // namespace
 
 std::string process_folder(int pid) {
@@ -68,14 +82,13 @@ std::set<int> with_descendants(const Host& host, std::set<int> pids) {
 }
 
 std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name) {
-    const std::string status = read_text(host, process_folder(pid) + "/status").value_or("");
-    for (std::string_view rest = status; !rest.empty();) {
-        std::string_view line = take_line(rest);
-        if (take_until(line, ':') == name) {
-            return to_integer(take_word(line));
-        }
-    }
-    return std::nullopt;
+    const auto numbers = status_numbers(host, pid, name);
+    return numbers.empty() ? std::nullopt : std::optional(numbers.front());
+}
+
+int pid_in_own_namespace(const Host& host, int pid) {
+    const auto numbers = status_numbers(host, pid, "NSpid");
+    return numbers.empty() ? pid : static_cast<int>(numbers.back());
 }
 
 } // namespace gharial::cpu

@@ -20,4 +20,7 @@ std::set<int> with_descendants(const Host& host, std::set<int> pids);
 /// The first number of a line of /proc/PID/status, such as "Tgid".
 std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name);
 
+/// What getpid gives the process itself.
+int pid_in_own_namespace(const Host& host, int pid);
+
 } // namespace gharial::cpu

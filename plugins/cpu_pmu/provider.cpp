@@ -4,6 +4,7 @@
 #include "plugins/cpu_pmu/checks.hpp"
 #include "plugins/cpu_pmu/machine.hpp"
 #include "plugins/cpu_pmu/recording.hpp"
+#include "plugins/cpu_pmu/stacks.hpp"
 
 #include <memory>
 
@@ -41,19 +42,23 @@ public:
 
     Status open(Request& request) override {
         const Settings settings = read_settings(host);
-        if (request.counters().empty() && settings.sample_rate == 0 && settings.context_switches != Wish::yes) {
+        if (request.counters().empty() && settings.sample_rate == 0 && settings.context_switches != Wish::yes &&
+            !settings.off_cpu) {
             return Status::nothing();
         }
-        if ((request.system_wide() || request.pids().empty()) && access_.system_wide != 0) {
+        if ((request.system_wide() || request.pids().empty() || !settings.cgroup.empty()) && access_.system_wide != 0) {
             return Status::unavailable("cannot record the whole system, only a command or a pid: " +
                                        explain_refusal(host, Privilege::system_wide, access_.system_wide).text());
+        }
+        if (settings.call_graph == CallGraph::dwarf && !can_copy_user_stacks()) {
+            return Status::unavailable("--call-graph dwarf needs x86-64, arm64 or 32-bit Arm; use --call-graph fp");
         }
         raise_descriptor_limit();
         cpus_ = online_cpus(host);
         std::vector<int> cpus = usable_cpus();
         Plan plan = make_plan(host, request, settings, access_, cpus.front());
-        auto recording = std::make_unique<Recording>(host, std::move(plan), std::move(cpus));
-        Status status = recording->open(request, wanted_ring_size(settings));
+        auto recording = std::make_unique<Recording>(host, settings, std::move(plan), std::move(cpus));
+        Status status = recording->open(request);
         if (status.is_ok()) {
             recording_ = std::move(recording);
         }

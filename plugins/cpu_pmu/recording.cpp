@@ -21,17 +21,26 @@ constexpr std::size_t fork_ring_size = 64 << 10;
 
 constexpr std::size_t most_stale_pids = 1024;
 
+/// 4 MiB.
+constexpr std::size_t pieces_for_each_read = 64;
+
 } // namespace
 
-Recording::Recording(const Host& host, Plan plan, std::vector<int> cpus)
-    : host_(host), plan_(std::move(plan)), cpus_(std::move(cpus)), events_(host, plan_.events, cpus_, rings_),
-      drain_(host, rings_) {}
+Recording::Recording(const Host& host, Settings settings, Plan plan, std::vector<int> cpus)
+    : host_(host), settings_(std::move(settings)), plan_(std::move(plan)), cpus_(std::move(cpus)),
+      events_(host, plan_.events, cpus_, rings_), drain_(host, rings_), copier_(host, settings_.keep_size),
+      kept_files_(host, copier_) {
+    drain_.expect_stacks(settings_.stack_size);
+}
 
-Status Recording::open(Request& request, std::size_t ring_size) {
-    system_wide_ = request.system_wide() || request.pids().empty();
+Status Recording::open(Request& request) {
+    system_wide_ = request.system_wide() || request.pids().empty() || !settings_.cgroup.empty();
+    if (!settings_.cgroup.empty()) {
+        events_.confine_to(cgroup_.emplace(host_, settings_.cgroup, cpus_.front()).fd());
+    }
     const bool writes_records = plan_.has(Role::tracker);
     if (writes_records) {
-        map_rings(ring_size);
+        map_rings(wanted_ring_size(settings_));
     }
     if (Status status = open_targets(request); !status.is_ok()) {
         return status;
@@ -95,6 +104,10 @@ void Recording::summarise() const {
     set_flag("perf.has_attr_context_switch", plan_.context_switches);
     set_flag("perf.is_root", ::geteuid() == 0);
     set_flag("perf.is_system_wide", system_wide_);
+    if (plan_.off_cpu) {
+        set_flag("perf.off_cpu", true);
+    }
+    host_.perf(&gharial_host_perf::set_attribute, "perf.max_stack", std::to_string(deepest_stack(host_)).c_str());
     summarise_pmus(host_);
     host_.perf(&gharial_host_perf::set_sample_rate, plan_.sample_rate);
     if (plan_.samples_kernel) {
@@ -137,7 +150,7 @@ void Recording::describe_processes() {
     }
     std::vector<int> pids;
     if (system_wide_) {
-        pids = all_processes(host_);
+        pids = cgroup_ ? cgroup_->processes() : all_processes(host_);
     } else if (!pids_.empty()) {
         pids_ = with_descendants(host_, std::move(pids_));
         forget_ended_processes();
@@ -145,8 +158,23 @@ void Recording::describe_processes() {
     }
     Inventory inventory(host_);
     for (const int pid : pids) {
-        inventory.add(pid);
+        keep_files(inventory.add(pid));
         // Descriptions should precede the samples that need them, but not at the price of losing those.
+        if (drain_.is_urgent()) {
+            drain_.forward();
+        }
+    }
+}
+
+void Recording::keep_files(const std::vector<Mapping>& mappings) {
+    if (settings_.keep_size != 0) {
+        kept_files_.consider(mappings);
+    }
+}
+
+void Recording::copy_files(std::size_t most_pieces) {
+    for (; most_pieces != 0 && !copier_.is_idle(); --most_pieces) {
+        copier_.copy_piece();
         if (drain_.is_urgent()) {
             drain_.forward();
         }
@@ -189,6 +217,11 @@ void Recording::read() {
     } else {
         drain_.forward();
     }
+    keep_files(drain_.take_mappings());
+    if (stopped_) {
+        kept_files_.keep_jit_maps();
+    }
+    copy_files(stopped_ ? SIZE_MAX : pieces_for_each_read);
     if (pids_.size() > pids_last_alive_ * 2 + most_stale_pids) {
         forget_ended_processes();
     }
@@ -197,7 +230,11 @@ void Recording::read() {
 void Recording::restate() {
     declare_events();
     bind_events();
+    copier_.start_afresh();
+    kept_files_.start_afresh();
     describe_processes();
+    kept_files_.keep_jit_maps();
+    copy_files(SIZE_MAX);
 }
 
 void Recording::stop() {

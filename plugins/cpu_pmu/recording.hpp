@@ -1,7 +1,9 @@
 #pragma once
 
+#include "plugins/cpu_pmu/cgroup.hpp"
 #include "plugins/cpu_pmu/drain.hpp"
 #include "plugins/cpu_pmu/event_set.hpp"
+#include "plugins/cpu_pmu/kept_files.hpp"
 
 #include <set>
 
@@ -10,11 +12,11 @@ namespace gharial::cpu {
 /// One capture. Each public function is the provider's call of that name.
 class Recording {
 public:
-    Recording(const Host& host, Plan plan, std::vector<int> cpus);
+    Recording(const Host& host, Settings settings, Plan plan, std::vector<int> cpus);
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
 
-    Status open(Request& request, std::size_t ring_size);
+    Status open(Request& request);
     Status start();
     void read();
     void restate();
@@ -28,14 +30,20 @@ private:
     void bind_events() const;
     void describe_processes();
     void forget_ended_processes();
+    void keep_files(const std::vector<Mapping>& mappings);
+    void copy_files(std::size_t most_pieces);
     bool poll_is_due();
 
     const Host& host_;
+    Settings settings_;
     Plan plan_;
     std::vector<int> cpus_;
     Rings rings_;
     EventSet events_;
     Drain drain_;
+    FileCopier copier_;
+    KeptFiles kept_files_;
+    std::optional<Cgroup> cgroup_;
     bool system_wide_ = false;
     std::optional<int> launched_;
     std::set<int> pids_; ///< the target processes, those that they have orphaned included

@@ -35,8 +35,12 @@ int map_rings(const Host& host, const std::vector<int>& cpus, int owner_pid, std
 
 std::size_t wanted_ring_size(const Settings& settings) {
     // Half a second of deep stacks. The least is what kernel.perf_event_mlock_kb gives any user by default.
-    const std::uint64_t automatic =
-        std::clamp<std::uint64_t>(std::uint64_t{settings.sample_rate} * 128, 512 << 10, 4 << 20);
+    std::uint64_t automatic = std::clamp<std::uint64_t>(std::uint64_t{settings.sample_rate} * 128, 512 << 10, 4 << 20);
+    if (settings.stack_size != 0) {
+        // A quarter of a second of copied stacks.
+        const std::uint64_t rate = std::max(settings.sample_rate, default_sample_rate);
+        automatic = std::clamp<std::uint64_t>(rate * (settings.stack_size + 512) / 4, automatic, 16 << 20);
+    }
     return std::bit_ceil(
         std::max<std::size_t>(settings.ring_size != 0 ? settings.ring_size : automatic, perf::page_size()));
 }

@@ -8,7 +8,7 @@
 namespace gharial::cpu {
 
 enum class Wish { automatic, yes, no };
-enum class CallGraph { frame_pointers, none };
+enum class CallGraph { frame_pointers, dwarf, none };
 
 constexpr std::uint32_t default_sample_rate = 1009;
 
@@ -18,7 +18,12 @@ struct Settings {
     CallGraph call_graph = CallGraph::frame_pointers;
     Wish kernel = Wish::automatic;
     Wish context_switches = Wish::automatic;
-    std::size_t ring_size = 0; ///< in bytes; 0 leaves it to the sample rate
+    std::size_t ring_size = 0;    ///< in bytes; 0 leaves it to the sample rate
+    std::uint32_t stack_size = 0; ///< the bytes that each sample copies for CallGraph::dwarf, else 0
+    bool off_cpu = false;
+    bool per_thread = false;
+    std::string cgroup;
+    std::uint64_t keep_size = 0; ///< in bytes, of the files kept in the capture
 };
 
 std::vector<Option> declared_options();

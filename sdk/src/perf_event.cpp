@@ -18,10 +18,10 @@ perf_event_attr make_attr(std::uint32_t type, std::uint64_t config) {
     return attr;
 }
 
-Event::Event(const Host& host, perf_event_attr attr, int pid, int cpu, const Event* leader)
+Event::Event(const Host& host, perf_event_attr attr, int pid, int cpu, const Event* leader, std::uint32_t flags)
     : host_(&host), read_format_(attr.read_format),
       file_(host, host.system(&gharial_host_system::perf_event_open, &attr, pid, cpu,
-                              leader != nullptr ? leader->fd() : -1, PERF_FLAG_FD_CLOEXEC)) {}
+                              leader != nullptr ? leader->fd() : -1, flags | PERF_FLAG_FD_CLOEXEC)) {}
 
 std::optional<Reading> Event::read() const {
     std::array<std::uint64_t, 5> words{};

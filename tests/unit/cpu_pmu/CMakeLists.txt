@@ -1,6 +1,6 @@
 if(TARGET cpu_pmu)
   gharial_unit_tests(cpu_pmu_tests gharial::sdk)
-  foreach(name access attach build_id drain inventory machine plan processes rings)
+  foreach(name access attach build_id drain inventory machine mapping plan processes rings stacks)
     target_sources(cpu_pmu_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins/cpu_pmu/${name}.cpp)
   endforeach()
 endif()

@@ -31,7 +31,9 @@ struct Reading {
 class Event {
 public:
     Event() = default;
-    Event(const Host& host, perf_event_attr attr, int pid, int cpu, const Event* leader = nullptr);
+    /// With PERF_FLAG_PID_CGROUP in `flags`, `pid` is the descriptor of a cgroup's folder.
+    Event(const Host& host, perf_event_attr attr, int pid, int cpu, const Event* leader = nullptr,
+          std::uint32_t flags = 0);
 
     explicit operator bool() const { return static_cast<bool>(file_); }
     int fd() const { return file_.fd(); }

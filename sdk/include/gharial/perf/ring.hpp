@@ -14,6 +14,7 @@ public:
         : data_(data), mask_(mask), position_(position), header_(field<perf_event_header>(0)) {}
 
     std::uint32_t type() const { return header_.type; }
+    std::uint16_t misc() const { return header_.misc; }
     std::size_t size() const { return header_.size; }
 
     /// A field at its natural alignment, which therefore never wraps. The offset counts the header.
