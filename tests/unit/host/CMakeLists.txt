@@ -1,0 +1,1 @@
+gharial_unit_tests(host_tests gharial_flight)

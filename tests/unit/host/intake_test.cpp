@@ -1,0 +1,109 @@
+#include "core/apc/encoder.hpp"
+#include "core/capture/intake.hpp"
+#include "tests/unit/host/collector.hpp"
+
+#include <gharial/values.hpp>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+
+namespace gharial::core {
+namespace {
+
+using testing::ElementsAre;
+constexpr double gap = -1;
+
+class Totals : public testing::Test {
+protected:
+    /// What reaches the capture from counter 0, which is a total of 8 bits, or counter 1, of 64.
+    std::vector<double> pass(const std::vector<gharial_value>& values) {
+        Collector sink;
+        intake.take({RecordType::values, values_payload(1, values)}, sink);
+        std::vector<double> numbers;
+        numbers.reserve(sink.values.size());
+        for (const gharial_value& value : sink.values) {
+            numbers.push_back(value.type == GHARIAL_VALUE_MISSING ? gap
+                              : value.type == GHARIAL_VALUE_FLOAT ? value.as.real
+                                                                  : static_cast<double>(value.as.integer));
+        }
+        return numbers;
+    }
+
+    Intake intake{0, {{true, 8}, {true, 64}}};
+};
+
+TEST_F(Totals, WrapAtTheirWidth) {
+    EXPECT_THAT(pass({integer_value(0, 250), integer_value(0, 4), integer_value(0, 4)}), ElementsAre(10, 0));
+}
+
+TEST_F(Totals, ThatGoDownAtFullWidthAreAGapAndStartAgain) {
+    EXPECT_THAT(pass({integer_value(1, 900), integer_value(1, 5), integer_value(1, 8)}), ElementsAre(gap, 3));
+    EXPECT_THAT(pass({real_value(1, 1.5), real_value(1, 4), real_value(1, 1)}), ElementsAre(2.5, gap));
+}
+
+TEST_F(Totals, LoseNoIncreaseToAGap) {
+    EXPECT_THAT(pass({integer_value(1, 10), missing_value(1), real_value(1, NAN), integer_value(1, 40)}),
+                ElementsAre(gap, gap, 30));
+    EXPECT_EQ(intake.tally().gaps, 2U);
+}
+
+TEST_F(Totals, AreKeptApartByInstanceAndTask) {
+    const auto round = [](std::int64_t n) {
+        return std::vector{integer_value(1, n), integer_value(1, 2 * n, 1), integer_value(1, 3 * n, 5000),
+                           of_task(integer_value(1, 4 * n), 7), of_task(integer_value(1, 5 * n), 7, 8)};
+    };
+    EXPECT_THAT(pass(round(10)), ElementsAre());
+    EXPECT_THAT(pass(round(11)), ElementsAre(1, 2, 3, 4, 5));
+    intake.forget_idle_tasks();
+    EXPECT_THAT(pass({of_task(integer_value(1, 50), 7)}), ElementsAre(6));
+    intake.forget_idle_tasks();
+    EXPECT_THAT(pass(round(13)), ElementsAre(2, 4, 6, 2)) << "the idle thread starts again";
+}
+
+TEST_F(Totals, StartAgainAfterPowerWasOff) {
+    pass({integer_value(0, 200), integer_value(0, 200, 1)});
+    Collector sink;
+    intake.take({RecordType::powered_off, encode(record::PoweredOff{1, 5, 6})}, sink);
+    EXPECT_THAT(pass({integer_value(0, 201), integer_value(0, 3, 1), integer_value(0, 5, 1)}), ElementsAre(1, 2));
+}
+
+TEST(Intake, AProviderCannotSpeakForTheHost) {
+    Intake intake(0, {});
+    Collector sink;
+    intake.take({RecordType::provider_state, encode(record::ProviderState{0, 99})}, sink);
+    intake.take({RecordType::kernel_symbols, encode(record::KernelSymbols{"0 T fake\n"})}, sink);
+    EXPECT_THAT(sink.types, ElementsAre());
+    intake.report_losses(0, sink);
+    intake.report_losses(0, sink);
+    EXPECT_THAT(sink.types, ElementsAre(RecordType::loss));
+    EXPECT_EQ(intake.tally().all_lost(), 2U);
+}
+
+TEST(Intake, WhateverItPassesEncodesAsWholeFrames) {
+    const CaptureInfo info{.providers = {{.counters = {0}}}, .counters = {{.key = 4, .decimals = 3}}};
+    FrameBuffer frames;
+    Encoder encoder(info, 0, frames);
+    Intake intake(0, {{true, 16}});
+    std::mt19937 random(1);
+    constexpr std::uint64_t rounds = 30000;
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        std::vector<std::uint32_t> words(random() % 24);
+        for (std::uint32_t& word : words) {
+            word = random() % 4 == 0 ? random() >> random() % 32 : random() % 3;
+        }
+        intake.take({static_cast<RecordType>(random() % 32), std::as_bytes(std::span(words))}, encoder);
+    }
+    EXPECT_THAT(intake.tally().all_lost(), testing::AllOf(testing::Gt(rounds / 10), testing::Lt(rounds * 9 / 10)));
+
+    std::size_t offset = 0;
+    while (offset < frames.size()) {
+        const auto length = load<std::uint32_t>(reinterpret_cast<const std::byte*>(frames.contents().data()) + offset);
+        ASSERT_GT(length, 1U);
+        offset += sizeof length + length;
+    }
+    EXPECT_EQ(offset, frames.size());
+}
+
+} // namespace
+} // namespace gharial::core
