@@ -4,6 +4,7 @@
 
 #include <gharial/topology.hpp>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,6 +17,17 @@ struct Machine {
     /// By CPU number; empty where it is not known.
     std::vector<std::string> core_names;
     std::vector<std::string> clusters;
+
+    /// Each once, in the order of their first CPUs.
+    std::vector<std::string> distinct_clusters() const {
+        std::vector<std::string> names;
+        for (const std::string& name : clusters) {
+            if (!name.empty() && std::find(names.begin(), names.end(), name) == names.end()) {
+                names.push_back(name);
+            }
+        }
+        return names;
+    }
 };
 
 struct CapturedCounter {

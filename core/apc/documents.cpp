@@ -83,10 +83,9 @@ std::string counters_xml(const CaptureInfo& info) {
         add_element(root, "counter", {{"name", name}});
     }
     std::map<std::string, std::size_t> cluster_ids;
-    for (const std::string& cluster : info.machine.clusters) {
-        if (const std::size_t id = cluster_ids.size(); !cluster.empty() && cluster_ids.emplace(cluster, id).second) {
-            add_element(root, "cluster", {{"id", std::to_string(id)}, {"name", cluster}});
-        }
+    for (const std::string& cluster : info.machine.distinct_clusters()) {
+        add_element(root, "cluster", {{"id", std::to_string(cluster_ids.size())}, {"name", cluster}});
+        cluster_ids.emplace(cluster, cluster_ids.size());
     }
     for (const Cpu& cpu : info.machine.topology.cpus) {
         if (const auto cluster = cluster_ids.find(info.machine.clusters[cpu.number]); cluster != cluster_ids.end()) {

@@ -54,7 +54,8 @@ CodePoint first_code_point(std::string_view text) {
 }
 
 bool is_control(char32_t value) {
-    return value < 0x20 || (value >= 0x7f && value < 0xa0) || value == 0xfffe || value == 0xffff;
+    const bool reorders_text = (value >= 0x202a && value <= 0x202e) || (value >= 0x2066 && value <= 0x2069);
+    return value < 0x20 || (value >= 0x7f && value < 0xa0) || reorders_text || value == 0xfffe || value == 0xffff;
 }
 
 } // namespace

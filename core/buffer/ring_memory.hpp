@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/apc/own_stream.hpp"
 #include "core/base/unique_fd.hpp"
 
 #include <atomic>
@@ -11,9 +12,9 @@ namespace gharial::core {
 
 /// The start of a ring's memory. Each side writes its own cache line.
 struct RingHeader {
-    alignas(64) std::atomic<std::uint64_t> written;  ///< bytes ever committed
-    std::atomic<std::uint64_t> dropped;              ///< values and records that found no room
-    std::atomic<std::uint64_t> lost_by_source;       ///< kept here so that a full ring cannot lose the count too
+    alignas(64) std::atomic<std::uint64_t> written; ///< bytes ever committed
+    /// Totals by apc::LossCause, kept here so that a full ring cannot lose the count too.
+    std::atomic<std::uint64_t> lost[apc::loss_cause_count];
     alignas(64) std::atomic<std::uint64_t> consumed; ///< bytes ever read
     std::atomic<std::uint32_t> wake_sent;
     std::atomic<std::uint32_t> closed; ///< the reader takes no more

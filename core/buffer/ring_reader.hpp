@@ -45,8 +45,10 @@ public:
     /// Ends the writer's waits.
     void close() { memory_->header().closed.store(1); }
 
-    std::uint64_t dropped() const { return memory_->header().dropped.load(std::memory_order_relaxed); }
-    std::uint64_t lost_by_source() const { return memory_->header().lost_by_source.load(std::memory_order_relaxed); }
+    /// All that the writer has counted so far.
+    std::uint64_t lost(apc::LossCause cause) const {
+        return memory_->header().lost[static_cast<int>(cause)].load(std::memory_order_relaxed);
+    }
 
 private:
     /// Another process could change a record between its check and its use.

@@ -32,13 +32,13 @@ public:
         }
     }
 
-    /// A record that finds no room is counted as dropped.
+    /// A record that finds no room is counted as lost.
     template <typename Fields>
     bool write(const Fields& fields, WhenFull when_full) {
         const std::size_t size = encoded_size(fields);
         std::byte* room = reserve(size, when_full);
         if (room == nullptr) {
-            count_dropped(1);
+            count_lost(apc::LossCause::buffer_full, 1);
             return false;
         }
         FieldWriter(room).put(fields);
@@ -46,16 +46,12 @@ public:
         return true;
     }
 
-    void count_dropped(std::uint64_t count) { add(header_.dropped, count); }
-    void count_lost_by_source(std::uint64_t count) { add(header_.lost_by_source, count); }
-
-    void wake_reader();
-
-private:
-    static void add(std::atomic<std::uint64_t>& total, std::uint64_t count) {
+    void count_lost(apc::LossCause cause, std::uint64_t count) {
+        std::atomic<std::uint64_t>& total = header_.lost[static_cast<int>(cause)];
         total.store(total.load(std::memory_order_relaxed) + count, std::memory_order_relaxed);
     }
 
+private:
     void publish(RecordType type, std::size_t size) {
         const RecordHeader record{static_cast<std::uint32_t>(size), type};
         std::memcpy(data_ + offset_, &record, sizeof record);
@@ -67,6 +63,7 @@ private:
     bool make_room(std::size_t needed, WhenFull when_full);
     bool await_free(std::size_t bytes, WhenFull when_full);
     void wake_if_filling();
+    void wake_reader();
 
     std::shared_ptr<RingMemory> memory_;
     RingHeader& header_;

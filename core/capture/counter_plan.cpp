@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/events/clusters.hpp"
 #include "core/input/words.hpp"
 
 #include <fnmatch.h>
@@ -34,6 +35,9 @@ public:
             return add_matches(choice);
         }
         const CounterInfo* counter = registry_.catalog().find(choice.pattern);
+        if (counter == nullptr && choice.event_code) {
+            counter = last_slot_of(choice.pattern);
+        }
         if (counter == nullptr) {
             return report_unknown(choice);
         }
@@ -84,6 +88,16 @@ public:
     }
 
 private:
+    /// gatord's files may name a PMU alone, and mean its highest slot.
+    const CounterInfo* last_slot_of(const std::string& pmu) const {
+        const CounterInfo* last = nullptr;
+        for (int slot = 0; const CounterInfo* next = registry_.catalog().find(formatted("{}_cnt{}", pmu, slot));
+             ++slot) {
+            last = next;
+        }
+        return last;
+    }
+
     void add(const CounterInfo& counter, const CounterChoice& choice) {
         const auto [place, is_new] = places_.emplace(&counter, plan_.size());
         if (is_new) {
@@ -173,8 +187,12 @@ bool counter_matches(const std::string& pattern, const std::string& name) {
 std::vector<PlannedCounter> plan_counters(const Registry& registry, const Session& session, Notes& notes) {
     Planner planner(registry, notes);
     if (session.counters) {
-        for (const CounterChoice& choice : *session.counters) {
-            planner.add_choice(choice);
+        const std::vector<std::string> clusters = registry.machine().distinct_clusters();
+        for (CounterChoice choice : *session.counters) {
+            for (std::string& name : for_each_cluster(choice.pattern, clusters)) {
+                choice.pattern = std::move(name);
+                planner.add_choice(choice);
+            }
         }
     } else {
         planner.add_defaults();

@@ -65,9 +65,10 @@ void Intake::take(const Record& record, RecordSink& sink) {
     }
 }
 
-void Intake::set_lost(apc::LossCause cause, std::uint64_t total) {
-    std::uint64_t& lost = tally_.lost[static_cast<int>(cause)];
-    lost = std::max(lost, total);
+void Intake::set_lost_before_ring(apc::LossCause cause, std::uint64_t total) {
+    if (std::uint64_t& known = lost_before_ring_[static_cast<int>(cause)]; total > known) {
+        count_lost(cause, total - std::exchange(known, total));
+    }
 }
 
 void Intake::report_losses(std::uint64_t time, RecordSink& sink) {

@@ -31,8 +31,8 @@ public:
 
     void take(const Record& record, RecordSink& sink);
 
-    /// `total` is all that has been lost that way so far.
-    void set_lost(apc::LossCause cause, std::uint64_t total);
+    /// `total` is all that the provider's side has counted so far.
+    void set_lost_before_ring(apc::LossCause cause, std::uint64_t total);
     /// Writes the losses since the last call.
     void report_losses(std::uint64_t time, RecordSink& sink);
 
@@ -53,6 +53,7 @@ private:
     std::set<std::uint32_t> open_streams_;
     std::vector<std::byte> checked_values_;
     Tally tally_;
+    decltype(Tally::lost) lost_before_ring_{};
     decltype(Tally::lost) reported_{};
 };
 

@@ -98,9 +98,9 @@ void Sources::drain_rings(RecordSink& sink) {
             source.is_readable = false;
             source.provider.fail("it corrupted its buffer");
         }
-        if (source.is_readable) {
-            source.intake.set_lost(apc::LossCause::buffer_full, source.ring.dropped());
-            source.intake.set_lost(apc::LossCause::source, source.ring.lost_by_source());
+        for (int number = 0; source.is_readable && number < apc::loss_cause_count; ++number) {
+            const auto cause = static_cast<apc::LossCause>(number);
+            source.intake.set_lost_before_ring(cause, source.ring.lost(cause));
         }
         source.last_data = has_data ? now() : source.last_data;
         source.intake.report_losses(time, sink);

@@ -49,9 +49,12 @@ void add_record(CLI::App& verb, Arguments& to) {
     add_text(verb, "--cgroup", "PATH", to.cgroup, "Record one control group");
     add_text(verb, "-t,--duration", "SECONDS", to.duration, "End after this long");
     add_text(verb, "-F,--sample-rate", "HZ", to.sample_rate, "Call-stack samples a second (1009); 0 for none");
-    add_text(verb, "--call-graph", "METHOD", to.call_graph, "How stacks are taken: fp or none");
+    add_text(verb, "--call-graph", "METHOD", to.call_graph, "How stacks are taken: fp, dwarf or none");
+    add_switch(verb, "--off-cpu", to.off_cpu, "Also record where and why threads wait");
     add_text(verb, "--kernel", "auto|yes|no", to.kernel, "Whether samples include the kernel");
-    add_texts(verb, "-C,--counters", "COUNTER,...", to.counters, "Names or globs, in place of the default set");
+    add_texts(verb, "-C,--counters", "COUNTER,...", to.counters,
+              "Names or globs, in place of the default set; NAME/N samples every N events");
+    add_switch(verb, "--per-thread", to.per_thread, "Count CPU events for each thread");
     add_texts(verb, "-e,--events", "GROUP/EVENT,...", to.events, "Kernel events");
     add_text(verb, "--poll-rate", "HZ", to.poll_rate, "Reads a second of polled counters (10)");
     add_texts(verb, "--session", "FILE", to.sessions, "What to record: YAML, session.xml or configuration.xml");

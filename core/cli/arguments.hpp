@@ -24,6 +24,8 @@ struct Arguments {
     Text output, sample_rate, duration, poll_rate, call_graph, kernel, cgroup, user, working_directory;
     Text buffer_mode, flight_window, flight_after, flight_memory, max_dumps;
     bool system_wide = false;
+    bool off_cpu = false;
+    bool per_thread = false;
     bool compress = false;
     bool force = false;
 };

@@ -87,6 +87,8 @@ void apply_provider_flags(const Arguments& arguments, Session& session) {
     share(session, "call_graph", arguments.call_graph, "--call-graph");
     share(session, "kernel", arguments.kernel, "--kernel");
     share(session, "cgroup", arguments.cgroup, "--cgroup");
+    share(session, "off_cpu", arguments.off_cpu ? Arguments::Text("true") : std::nullopt, "--off-cpu");
+    share(session, "per_thread", arguments.per_thread ? Arguments::Text("true") : std::nullopt, "--per-thread");
     if (!arguments.events.empty()) {
         share(session, "events", join(split_at_commas(arguments.events), ","), "-e");
     }

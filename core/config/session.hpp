@@ -65,7 +65,7 @@ struct Session {
     std::optional<std::vector<CounterChoice>> counters; ///< absent: the default set
     std::vector<std::string> events_files;
     std::optional<double> poll_rate;
-    /// For any provider that declares a shared option of the name: sample_rate, call_graph, kernel, events.
+    /// For any provider that declares a shared option of the name, such as sample_rate or events.
     Settings shared;
     std::map<std::string, ProviderSession> providers; ///< by lower-case name
 

@@ -134,8 +134,14 @@ Trigger parse_trigger(std::string_view text, const Origin& origin) {
 }
 
 CounterChoice parse_counter_choice(std::string_view text, const Origin& origin) {
+    std::uint64_t period = 0;
+    if (const std::size_t slash = text.rfind('/'); slash != std::string_view::npos && to_real(text.substr(slash + 1))) {
+        period = parse_integer(text.substr(slash + 1), 1, INT64_MAX, "a counter's period", origin);
+        text = text.substr(0, slash);
+    }
     const std::size_t colon = text.rfind(':');
-    CounterChoice choice{.pattern = std::string(trim(text.substr(0, colon))), .origin = origin};
+    CounterChoice choice{
+        .pattern = std::string(trim(text.substr(0, colon))), .sample_period = period, .origin = origin};
     if (colon != std::string_view::npos) {
         const std::string_view code = text.substr(colon + 1);
         choice.event_code = to_unsigned(code, to_unsigned(code) ? 10 : 16);

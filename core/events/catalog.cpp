@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/events/clusters.hpp"
 #include "core/events/merge.hpp"
 #include "core/input/text_file.hpp"
 #include "core/input/words.hpp"
@@ -75,10 +76,12 @@ void Catalog::add_provider(const std::string& provider, const std::vector<Docume
     state_->add(provider, std::move(parsed));
 }
 
-void Catalog::add_user_file(const std::string& path) {
+void Catalog::add_user_file(const std::string& path, const std::vector<std::string>& clusters) {
     const std::string source = printable(path);
+    XmlElement root = parse_xml(read_text_file(path), source);
+    expand_cluster_events(root, clusters);
     std::vector<EventsDocument> parsed;
-    parsed.push_back({source, parse_xml(read_text_file(path), source)});
+    parsed.push_back({source, std::move(root)});
     state_->add("", std::move(parsed));
 }
 

@@ -44,7 +44,7 @@ Registry::Registry(const Environment& environment, const Session& session, Notes
     configure(environment, session, notes);
     describe();
     for (const std::string& path : session.events_files) {
-        catalog_.add_user_file(path);
+        catalog_.add_user_file(path, machine_.distinct_clusters());
     }
     offer_users_counters();
     check_formulas();

@@ -48,7 +48,7 @@ void report_unused_settings(const std::deque<Provider>& providers, const Board& 
                         formatted("no running provider takes the setting '{}', so '{}' cannot be recorded", name,
                                   setting.value));
         }
-        if (setting.value != "0" && setting.value != "none") {
+        if (setting.value != "0" && setting.value != "none" && setting.value != "false") {
             notes.add(formatted("{}: no running provider takes the setting '{}'", setting.origin.text(), name));
         }
     }

@@ -62,7 +62,7 @@ void Emitter::values(std::uint64_t time, std::span<const gharial_value> values) 
             std::memcpy(room + sizeof host_time, batch.data(), batch.size_bytes());
             ring_.commit(RecordType::values, size);
         } else {
-            ring_.count_dropped(batch.size());
+            ring_.count_lost(apc::LossCause::buffer_full, batch.size());
         }
         values = values.subspan(batch.size());
     }
@@ -88,7 +88,7 @@ void Emitter::commit_raw(std::uint32_t size) {
     if (reserved_ && size != 0 && size <= reserved_->size) {
         ring_.commit(reserved_->type, sizeof(record::RawHeader) + size);
     } else if (size != 0) {
-        ring_.count_dropped(1);
+        ring_.count_lost(apc::LossCause::malformed, 1);
     }
     reserved_.reset();
 }

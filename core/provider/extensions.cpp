@@ -66,7 +66,7 @@ constexpr gharial_host_gaps gaps_table{
     .size = sizeof gaps_table,
     .lost =
         [](HostTable host, uint64_t count) {
-            if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost_by_source(count); });
+            if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost(apc::LossCause::source, count); });
         },
     .powered_off =
         [](HostTable host, uint32_t instance, uint64_t from, uint64_t to) {
@@ -136,6 +136,10 @@ constexpr gharial_host_perf perf_table{
         [](HostTable host, const char* name, const char* value) {
             services_of(host).opened.attributes.push_back(
                 {std::string(name_text(name)), std::string(name_text(value))});
+        },
+    .lost_in_kernel =
+        [](HostTable host, uint64_t count) {
+            if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost(apc::LossCause::kernel, count); });
         },
 };
 

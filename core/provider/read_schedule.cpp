@@ -76,8 +76,9 @@ std::optional<std::string> ReadSchedule::shortfall() const {
         return std::nullopt;
     }
     const std::string missed = formatted("{} of {} reads were missed", missed_ticks_, due);
-    if (time_reading_ * 2 < missed_ticks_ * period_) {
-        return missed + ": the machine was too busy for its rate";
+    if (time_reading_ / reads_ < period_ / 2) {
+        return formatted("{}, because the machine was busy or a read stalled; the slowest took {:.3g} s", missed,
+                         to_seconds(slowest_read_));
     }
     return formatted("it is slow: a read took {:.3g} s on average and {:.3g} s at worst, so {}; lower its rate",
                      to_seconds(time_reading_ / reads_), to_seconds(slowest_read_), missed);

@@ -31,7 +31,7 @@ def test_values_keep_their_instance_task_and_kind(tmp_path, isolation):
 
 
 def test_open_answers_for_each_counter_and_for_the_rate(tmp_path, isolation):
-    figures, said = record_accelerator(tmp_path, isolation, "--poll-rate", 500, "-C", "acc_s*,acc_absent,acc_cnt1:0x2a")
+    figures, said = record_accelerator(tmp_path, isolation, "--poll-rate", 500, "-C", "acc_s*,acc_absent,acc:0x2a")
     assert figures["refused"] == {"acc_slotless": "every slot is taken", "acc_absent": "this model has no such unit"}
     assert "acc_slotless is not recorded: every slot is taken" in said
     assert figures["counters"]["acc_shared"]["multiplexed"] and figures["counters"]["acc_shared"]["estimated"]

@@ -37,7 +37,7 @@ def test_a_providers_text_stays_text(tmp_path):
     assert run_json("list", *flags)[0]["title"] == title
     assert "\u202e" not in run("list", *flags).stdout
     run("record", "-o", tmp_path / "a.apc", *flags, "true")
-    assert report(tmp_path / "a.apc")["counters"]["one_value"]["title"] == title
+    assert report(tmp_path / "a.apc")["counters"]["one_value"]["title"] == title.replace("\u202e", r"\xe2\x80\xae")
 
 
 def test_a_result_that_cannot_be_written_is_a_failure():

@@ -267,5 +267,6 @@ def test_gatords_session_and_configuration_work_together(tmp_path, capture):
 
 
 def test_the_session_that_real_gatord_was_given_works(capture):
-    run("record", "-o", capture, "--session", shared("reference-captures/inputs/session.xml"), "-t", 0.2, "sleep", 9)
+    session = shared("reference-captures/inputs/session.xml")
+    run("record", "-o", capture, "--session", session, "--working-directory", "/", "-t", 0.2, "sleep", 9)
     assert report(capture)["complete"]

@@ -1,2 +1,1 @@
-find_package(fmt REQUIRED)
 gharial_unit_tests(config_tests gharial_config gharial_events)

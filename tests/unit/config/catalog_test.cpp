@@ -39,6 +39,13 @@ protected:
     Catalog catalog;
 };
 
+TEST_F(EventsCatalog, EachClusterGetsItsOwnCopyOfAnEvent) {
+    const std::string event = "<event counter='${Cluster}_twice' title='T' name='N' formula='2 * ${cluster}_ccnt'/>";
+    catalog.add_user_file(write("e.xml", events_xml(category("c", event))), {"big", "little"});
+    EXPECT_EQ(names(), "big_twice little_twice");
+    EXPECT_EQ(counter("little_twice").inputs, std::vector<std::string>{"little_ccnt"});
+}
+
 TEST_F(EventsCatalog, ReadsEveryAttributeInAnyLetterCase) {
     catalog.add_provider("gpu", {{"gpu.xml", R"x(<EVENTS><Category name="GPU">
 <Event Counter="Gpu_Power" TITLE="Power" name="Core" description="d" units="W" class="Absolute" multiplier="0.5"

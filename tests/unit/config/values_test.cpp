@@ -88,6 +88,10 @@ TEST(Values, CounterChoices) {
     EXPECT_EQ(parse_counter_choice("a_cnt0:17", {}).event_code, 17U);
     EXPECT_EQ(parse_counter_choice("a_cnt0:0x17", {}).event_code, 0x17U);
     EXPECT_EQ(parse_counter_choice("a_cnt0:1B", {}).event_code, 0x1bU);
+    EXPECT_EQ(parse_counter_choice("a_cnt0:1B/5000", {}).event_code, 0x1bU);
+    EXPECT_EQ(parse_counter_choice("a_cnt0:1B/5000", {}).sample_period, 5000U);
+    EXPECT_EQ(parse_counter_choice("disk_cciss/c0d0", {}).pattern, "disk_cciss/c0d0");
+    EXPECT_THROW(parse_counter_choice("a/0", {}), Error);
     for (const std::string text : {"", ":1", "a:", "a:zz"}) {
         EXPECT_EQ(refusal([&] { parse_counter_choice(text, {"-C"}); }),
                   "-C: a counter must be NAME, a glob or SLOT:EVENT with a decimal or hexadecimal EVENT, not '" + text +

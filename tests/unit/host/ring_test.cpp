@@ -44,18 +44,18 @@ TEST_P(Ring, RecordsOfAnySizeArriveWholeAndInOrderFromAnotherThread) {
         }));
     }
     producer.join();
-    EXPECT_EQ(reader.dropped(), 0U);
+    EXPECT_EQ(reader.lost(apc::LossCause::buffer_full), 0U);
 }
 
 TEST_P(Ring, WhatDoesNotFitIsCounted) {
     for (int round = 1; round <= 3; ++round) {
-        const std::uint64_t dropped_before = reader.dropped();
+        const std::uint64_t dropped_before = reader.lost(apc::LossCause::buffer_full);
         for (int i = 0; i < 1000; ++i) {
             writer.write(record::FailedRead{}, WhenFull::give_up);
         }
         const std::size_t kept = drain_count();
         EXPECT_EQ(kept, capacity / 16);
-        EXPECT_EQ(kept + reader.dropped() - dropped_before, 1000U);
+        EXPECT_EQ(kept + reader.lost(apc::LossCause::buffer_full) - dropped_before, 1000U);
     }
 }
 

@@ -53,6 +53,10 @@ typedef struct gharial_host_perf {
 
     /* [provider thread] [in open] An attribute of the capture's summary, such as "perf.is_root". */
     void (*set_attribute)(const gharial_host* host, const char* name, const char* value);
+
+    /* [provider thread] [open] The kernel dropped `count` records that no lost-records entry in the data
+     * tells of. The host counts those entries itself. */
+    void (*lost_in_kernel)(const gharial_host* host, uint64_t count);
 } gharial_host_perf;
 
 #endif
