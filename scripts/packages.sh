@@ -7,12 +7,12 @@ build_packages=(
     g++ cmake ninja-build ccache pkg-config
     "${agent_libraries[@]}"
     libdw-dev libelf-dev libiberty-dev nlohmann-json3-dev
-    libgtest-dev libgmock-dev libbenchmark-dev
+    libgtest-dev libgmock-dev
 )
-test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux)
+test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld)
 declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
-full_test_packages=(clang linux-perf xz-utils)
+full_test_packages=(linux-perf xz-utils liblzma-dev time)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
 need() {
