@@ -5,11 +5,12 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 find_library(GHARIAL_IBERTY iberty REQUIRED)
 
-gharial_sources_in(sources capture process symbols report)
+gharial_sources_in(sources capture process symbols unwind report)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
   PUBLIC gharial_base gharial_events
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::zstd ZLIB::ZLIB ${GHARIAL_IBERTY})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::zstd ZLIB::ZLIB ${GHARIAL_IBERTY}
+    ${CMAKE_DL_LIBS})
 
 add_executable(gharial-tools cli/main.cpp)
 target_link_libraries(gharial-tools PRIVATE gharial_reader CLI11::CLI11)

@@ -26,6 +26,8 @@ void decode_event_attr(Cursor& frame, Pass& pass) {
                                                .read_format = attr.read_format,
                                                .branch_sample_type = attr.branch_sample_type,
                                                .user_register_mask = attr.sample_regs_user,
+                                               .max_stack = attr.sample_max_stack,
+                                               .has_switch_records = attr.context_switch != 0,
                                                .inherit = attr.inherit != 0,
                                                .sample_id_all = attr.sample_id_all != 0});
 }

@@ -15,6 +15,11 @@ bool could_be_profile(const PerfEvent& event) {
            !is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES) && !is_software(event, PERF_COUNT_SW_DUMMY);
 }
 
+// Stacks matter most. After that, the software event is the one that is opened for the purpose.
+int merit_at_switch(const PerfEvent& event) {
+    return (event.sample_type & PERF_SAMPLE_CALLCHAIN) == 0 ? 0 : event.type == PERF_TYPE_TRACEPOINT ? 1 : 2;
+}
+
 // Each cluster's PMU has a type of its own.
 bool count_the_same(const PerfEvent& left, const PerfEvent& right) {
     return left.config == right.config && (left.type == PERF_TYPE_SOFTWARE) == (right.type == PERF_TYPE_SOFTWARE);
@@ -30,7 +35,35 @@ const PerfEvent* CaptureIndex::event_with_id(std::uint64_t id) const {
 
 std::string_view CaptureIndex::tracepoint_name(std::uint64_t id) const {
     const auto found = tracepoints_.find(id);
-    return found == tracepoints_.end() ? std::string_view() : found->second;
+    return found == tracepoints_.end() ? std::string_view() : found->second.name;
+}
+
+std::optional<std::size_t> CaptureIndex::tracepoint_field(std::uint64_t id, std::string_view field) const {
+    const auto found = tracepoints_.find(id);
+    std::string_view lines = found == tracepoints_.end() ? std::string_view() : found->second.fields;
+    while (!lines.empty()) {
+        // "field:pid_t next_pid; offset:56; size:4; signed:1;"
+        std::string_view line = take_line(lines);
+        const std::string_view declaration = take_until(line, ';');
+        if (declaration.substr(declaration.rfind(' ') + 1) == field && trim(take_until(line, ':')) == "offset") {
+            return to_unsigned(take_until(line, ';'));
+        }
+    }
+    return std::nullopt;
+}
+
+const PerfEvent* CaptureIndex::switch_event() const {
+    const PerfEvent* chosen = nullptr;
+    for (const auto& [key, event] : events_) {
+        const bool fires_at_switch = event.type == PERF_TYPE_TRACEPOINT
+                                         ? tracepoint_name(event.config) == "sched_switch"
+                                         : is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES);
+        if (fires_at_switch && event.period == 1 &&
+            (chosen == nullptr || merit_at_switch(event) >= merit_at_switch(*chosen))) {
+            chosen = &event;
+        }
+    }
+    return chosen;
 }
 
 std::set<std::int32_t> CaptureIndex::samplers() const {
@@ -64,7 +97,7 @@ void CaptureIndex::on_trace_format(std::string_view text) {
     std::string_view id = take_line(text);
     if (take_word(name) == "name:" && take_word(id) == "ID:") {
         if (const auto number = to_unsigned(id)) {
-            tracepoints_[*number] = trim(name);
+            tracepoints_[*number] = {std::string(trim(name)), std::string(text)};
         }
     }
 }

@@ -21,6 +21,12 @@ public:
     /// Empty if the capture has no format for it.
     std::string_view tracepoint_name(std::uint64_t id) const;
 
+    /// Where a field lies in a tracepoint's raw data, if the capture says.
+    std::optional<std::size_t> tracepoint_field(std::uint64_t id, std::string_view field) const;
+
+    /// An event that gives a sample at each context switch, with stacks if any has them. It may be null.
+    const PerfEvent* switch_event() const;
+
     /// The keys of the events whose samples are the profile.
     std::set<std::int32_t> samplers() const;
 
@@ -46,7 +52,11 @@ private:
     bool has_own_stream_ = false;
     std::map<std::int32_t, PerfEvent> events_;
     std::unordered_map<std::uint64_t, std::int32_t> keys_;
-    std::map<std::uint64_t, std::string> tracepoints_;
+    struct Tracepoint {
+        std::string name;
+        std::string fields; ///< the rest of its format file
+    };
+    std::map<std::uint64_t, Tracepoint> tracepoints_;
     std::map<std::int32_t, Granted> granted_;
     std::set<std::int32_t> samplers_;
 };

@@ -22,11 +22,15 @@ Summary parse_summary(Cursor& frame) {
     frame.skip_packed(1); // CLOCK_MONOTONIC
     for (std::string_view name = frame.str(); !name.empty(); name = frame.str()) {
         const std::string_view value = frame.str();
+        const std::uint64_t number = to_unsigned(value).value_or(0);
         if (name == "uname") {
             summary.uname = value;
-        } else if (const std::uint64_t size = to_unsigned(value).value_or(0);
-                   name == "PAGESIZE" && std::has_single_bit(size)) {
-            summary.page_size = size;
+        } else if (name == "PAGESIZE" && std::has_single_bit(number)) {
+            summary.page_size = number;
+        } else if (name == "perf.max_stack" && number != 0) {
+            summary.max_stack = number;
+        } else if (name == "perf.off_cpu") {
+            summary.off_cpu = number != 0;
         }
     }
     return summary;
@@ -49,10 +53,13 @@ public:
                 perf_.decode(frame);
             }
             break;
+        case apc::Frame::perf_aux:
+            frame.skip_packed(2); // the CPU and the offset
+            pass_.sinks.send(&Sink::on_aux_data, frame.str());
+            break;
         case apc::Frame::name:
         case apc::Frame::sched_trace:
         case apc::Frame::activity_trace:
-        case apc::Frame::perf_aux:
         case apc::Frame::perf_sync: break;
         default: throw Malformed(core::formatted("there is no frame type {}", type));
         }
@@ -119,8 +126,10 @@ private:
     void decode_external(Cursor& frame) {
         const std::int32_t stream = frame.p32();
         if (stream == apc::close_stream_id) {
-            if (frame.p32() == own_stream_) {
+            if (const std::int32_t closed = frame.p32(); closed == own_stream_) {
                 own_stream_ = apc::close_stream_id;
+            } else {
+                pass_.sinks.send(&Sink::on_stream_closed, closed);
             }
             return;
         }
@@ -131,6 +140,8 @@ private:
         }
         if (stream == own_stream_) {
             own_.decode(frame);
+        } else {
+            pass_.sinks.send(&Sink::on_stream_data, stream, frame.rest());
         }
     }
 

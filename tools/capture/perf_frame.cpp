@@ -165,12 +165,19 @@ void PerfFrameDecoder::decode_side_band(const Header& header, const PerfEvent& e
         pass_.sinks.send(&Sink::on_fork, fork);
         break;
     }
+    case PERF_RECORD_EXIT: pass_.sinks.send(&Sink::on_exit, parse_fork(body).child, time); break;
+    case PERF_RECORD_AUX:
+        body.take(16); // the offset and the size
+        pass_.sinks.send(&Sink::on_aux, AuxRecord{.truncated = (body.u64() & PERF_AUX_FLAG_TRUNCATED) != 0});
+        break;
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
-        pass_.sinks.send(&Sink::on_switch, SwitchRecord{.time = time,
-                                                        .task = task,
-                                                        .cpu = header.cpu,
-                                                        .is_out = (header.misc & PERF_RECORD_MISC_SWITCH_OUT) != 0});
+        pass_.sinks.send(&Sink::on_switch,
+                         SwitchRecord{.time = time,
+                                      .task = task,
+                                      .cpu = header.cpu,
+                                      .is_out = (header.misc & PERF_RECORD_MISC_SWITCH_OUT) != 0,
+                                      .preempted = (header.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) != 0});
         break;
     case PERF_RECORD_LOST: body.u64(); [[fallthrough]];
     case PERF_RECORD_LOST_SAMPLES:

@@ -37,9 +37,18 @@ void skip_branches(Cursor& body, std::uint64_t branch_type) {
     body.take_array(count, ((branch_type & branch_counters) != 0 ? 4 : 3) * word_size);
 }
 
-std::string_view take_user_stack(Cursor& body) {
-    const std::string_view reserved = body.take(body.u64());
-    return reserved.empty() ? reserved : Cursor(reserved).take(body.u64());
+void parse_user_registers(Cursor& body, Sample& sample) {
+    if (const std::uint64_t abi = body.u64(); abi != PERF_SAMPLE_REGS_ABI_NONE) {
+        sample.user_registers = body.take(word_size * std::popcount(sample.event->user_register_mask));
+        sample.user_is_32_bit = abi == PERF_SAMPLE_REGS_ABI_32;
+    }
+}
+
+void parse_user_stack(Cursor& body, Sample& sample) {
+    if (const std::string_view reserved = body.take(body.u64()); !reserved.empty()) {
+        sample.user_stack = Cursor(reserved).take(body.u64());
+        sample.user_stack_filled = sample.user_stack.size() == reserved.size();
+    }
 }
 
 } // namespace
@@ -81,11 +90,11 @@ void parse_sample(std::span<const std::uint64_t> words, Sample& sample, std::vec
     if (has(PERF_SAMPLE_BRANCH_STACK)) {
         skip_branches(body, event.branch_sample_type);
     }
-    if (has(PERF_SAMPLE_REGS_USER) && body.u64() != PERF_SAMPLE_REGS_ABI_NONE) {
-        sample.user_registers = body.take(word_size * std::popcount(event.user_register_mask));
+    if (has(PERF_SAMPLE_REGS_USER)) {
+        parse_user_registers(body, sample);
     }
     if (has(PERF_SAMPLE_STACK_USER)) {
-        sample.user_stack = take_user_stack(body);
+        parse_user_stack(body, sample);
     }
     // The kernel adds fields only after these. Nothing uses them, and the record's size passes over them.
 }

@@ -36,6 +36,8 @@ struct Summary {
     std::int64_t start = 0; ///< CLOCK_MONOTONIC_RAW
     std::string uname;
     std::uint64_t page_size = 4096;
+    std::uint64_t max_stack = 127; ///< the kernel's limit on a callchain's entries
+    bool off_cpu = false;          ///< the recording was asked for off-CPU time
 };
 
 /// The parts of a perf_event_attr that say what an event is, and how its records are laid out.
@@ -48,6 +50,8 @@ struct PerfEvent {
     std::uint64_t read_format = 0;
     std::uint64_t branch_sample_type = 0;
     std::uint64_t user_register_mask = 0;
+    std::uint16_t max_stack = 0; ///< 0: the kernel's limit
+    bool has_switch_records = false;
     bool inherit = false;
     bool sample_id_all = false;
 };
@@ -70,7 +74,9 @@ struct Sample {
     std::span<const std::uint64_t> callchain; ///< with perf's context markers
     std::string_view raw;
     std::string_view user_registers;
+    bool user_is_32_bit = false;
     std::string_view user_stack;
+    bool user_stack_filled = false; ///< the copy took all of its room, so the stack may go on
 };
 
 /// Executable memory.
@@ -103,6 +109,12 @@ struct SwitchRecord {
     Task task;
     std::int32_t cpu = 0;
     bool is_out = false;
+    bool preempted = false; ///< it could have gone on running
+};
+
+/// The kernel's notice of a stretch of aux data.
+struct AuxRecord {
+    bool truncated = false;
 };
 
 /// What a value, or a gap, belongs to.

@@ -24,14 +24,21 @@ public:
     virtual void on_map(const MapRecord& /*map*/) {}
     virtual void on_name(const NameRecord& /*name*/) {}
     virtual void on_fork(const ForkRecord& /*fork*/) {}
+    virtual void on_exit(Task /*task*/, Time /*time*/) {}
     virtual void on_switch(const SwitchRecord& /*change*/) {}
     virtual void on_sample(const Sample& /*sample*/) {}
+    virtual void on_aux(const AuxRecord& /*notice*/) {}
+    virtual void on_aux_data(std::string_view /*bytes*/) {}
     /// Only in a capture without gharial's own stream: in one with it, on_loss covers these.
     virtual void on_perf_loss(std::uint64_t /*count*/) {}
 
     /// Once for each value: a float's integer copy is left out.
     virtual void on_value(const ValuePlace& /*place*/, const Number& /*value*/) {}
     virtual void on_gap(const ValuePlace& /*place*/) {}
+
+    /// Any external stream but gharial's own, greeting included, in pieces of any size. A closed id may be used again.
+    virtual void on_stream_data(std::int32_t /*stream*/, std::string_view /*bytes*/) {}
+    virtual void on_stream_closed(std::int32_t /*stream*/) {}
 
     virtual void on_own_stream() {}
     virtual void on_provider(const ProviderRecord& /*provider*/) {}

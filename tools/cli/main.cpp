@@ -14,6 +14,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 
 namespace gharial::tools {
 namespace {
@@ -25,7 +26,7 @@ struct ReportOptions {
     std::string capture;
     bool json = false;
     TextLayout layout;
-    SymbolPaths paths;
+    SymbolOptions symbols;
 };
 
 void add_report_options(CLI::App& verb, ReportOptions& options) {
@@ -34,16 +35,22 @@ void add_report_options(CLI::App& verb, ReportOptions& options) {
     };
     verb.add_option("CAPTURE", options.capture, "A capture directory, from gharial or gatord")->required();
     verb.add_flag("--json", options.json, "Print every figure as JSON");
-    verb.add_option("--top", options.layout.top, "Rows of functions, threads, events and spans; 0 for all")
+    verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
         ->option_text(core::formatted("N ({})", options.layout.top))
         ->check(check_count);
-    verb.add_option("--debug-dir", options.paths.debug_directories, "Also look here for symbols; may be repeated")
+    verb.add_option("--debug-dir", options.symbols.debug_directories, "Also look here for symbols; may be repeated")
         ->option_text("DIR")
         ->allow_extra_args(false)
         ->check(CLI::ExistingDirectory);
-    verb.add_option("--sysroot", options.paths.sysroot, "A copy of the target's root file system")
+    verb.add_option("--sysroot", options.symbols.sysroot, "A copy of the target's root file system")
         ->option_text("DIR")
         ->check(CLI::ExistingDirectory);
+    verb.add_option("--vmlinux", options.symbols.vmlinux, "The target's kernel, for its lines and names")
+        ->option_text("FILE")
+        ->check(CLI::ExistingFile);
+    verb.add_flag("--lines", options.layout.lines, "Also list the hottest source lines");
+    verb.add_flag_callback(
+        "--no-inline", [&options] { options.symbols.inlined_frames = false; }, "Leave out inlined functions");
 }
 
 void fit_to_terminal(TextLayout& layout) {
@@ -56,7 +63,9 @@ void fit_to_terminal(TextLayout& layout) {
 
 void print_report(ReportOptions options) {
     fit_to_terminal(options.layout);
-    const Report report = analyse(options.capture, options.paths);
+    const char* servers = std::getenv("DEBUGINFOD_URLS");
+    options.symbols.use_debuginfod = servers != nullptr && !trim(servers).empty();
+    const Report report = analyse(options.capture, options.symbols, options.json || options.layout.lines);
     const std::string text = options.json ? json_report(report) : text_report(report, options.layout);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw core::system_failure("cannot write the report", errno);

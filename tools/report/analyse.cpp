@@ -1,13 +1,27 @@
 #include "tools/report/analyse.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/report/aux_tally.hpp"
 #include "tools/report/counter_tally.hpp"
 #include "tools/report/event_tally.hpp"
+#include "tools/report/off_cpu_tally.hpp"
 #include "tools/report/profile_tally.hpp"
 #include "tools/report/span_tally.hpp"
 
+#include <gharial/parse.hpp>
+
 namespace gharial::tools {
 namespace {
+
+/// The last word of "Linux host 6.1.0 #1 SMP aarch64 GNU/Linux" that is not the name of the system.
+std::string machine_in(std::string_view uname) {
+    std::string_view machine;
+    while (!uname.empty()) {
+        const std::string_view word = take_word(uname);
+        machine = word.empty() || word == "GNU/Linux" ? machine : word;
+    }
+    return std::string(machine);
+}
 
 void add_outcome(const Outcome& outcome, Report& report) {
     report.duration = outcome.latest;
@@ -24,35 +38,48 @@ void add_outcome(const Outcome& outcome, Report& report) {
 
 } // namespace
 
-Report analyse(const std::string& directory, const SymbolPaths& paths) {
+Report analyse(const std::string& directory, const SymbolOptions& symbols, bool with_lines) {
     const Capture capture(directory);
     const Summary summary = capture.index().summary().value_or(Summary{});
 
     Processes processes;
     KernelSymbols kernel;
-    capture.replay({&processes, &kernel}, Depth::processes);
+    KeptFiles kept;
+    capture.replay({&processes, &kernel, &kept}, Depth::processes);
     processes.settle();
-    Symbolizer symbolizer(processes, kernel, paths,
-                          {.uname = summary.uname,
-                           .kernel_build_id = kernel.build_id(),
-                           .capture_directory = capture.directory(),
-                           .page_size = summary.page_size});
+    kept.settle();
+
+    const Target target{.machine = machine_in(summary.uname),
+                        .kernel_build_id = kernel.build_id(),
+                        .capture_directory = capture.directory()};
+    const BinaryFinder finder(symbols, target, kept);
+    Binaries binaries(processes, finder, summary.page_size);
+    const KernelImage image(symbols.vmlinux, kernel, finder);
+    JitSymbols jit(kept, symbols.sysroot);
+    Symbolizer symbolizer(binaries, kernel, image, jit, symbols.inlined_frames);
+    Unwinder unwinder(binaries, target.machine);
+    StackResolver resolver(capture.index(), processes, symbolizer, unwinder);
 
     SessionTally session;
     EventTally events(capture);
-    ProfileTally profile(capture.index(), processes, symbolizer);
+    ProfileTally profile(capture.index(), processes, resolver, symbolizer, with_lines);
+    OffCpuTally off_cpu(capture.index(), processes, resolver, symbolizer);
     CounterTally counters(capture);
     SpanTally spans;
+    AuxTally aux;
     Report report{.uname = summary.uname};
-    add_outcome(capture.replay({&session, &events, &profile, &counters, &spans}, Depth::everything), report);
+    add_outcome(capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux}, Depth::everything),
+                report);
 
     session.finish(report);
     events.finish(report);
-    profile.finish(report);
+    off_cpu.finish(report);
+    profile.finish(off_cpu.by_thread(), report);
     counters.finish(session, processes, report);
     spans.finish(session, report);
-    for (std::string& warning : symbolizer.warnings()) {
-        report.warnings.push_back(std::move(warning));
+    aux.finish(report);
+    for (const std::vector<std::string>& more : {kept.warnings(), symbolizer.warnings(), unwinder.warnings()}) {
+        report.warnings.insert(report.warnings.end(), more.begin(), more.end());
     }
     return report;
 }

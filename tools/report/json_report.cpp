@@ -70,6 +70,34 @@ Json json_of(const FunctionFigures& function) {
     return {{"name", function.name}, {"binary", function.binary}, {"self", function.self}, {"total", function.total}};
 }
 
+Json json_of(const LineFigures& line) {
+    return {{"file", line.file}, {"line", line.line}, {"function", line.function}, {"self", line.self}};
+}
+
+Json json_of(const WaitTimes& times) {
+    Json result;
+    for (std::size_t reason = 0; reason < wait_reason_names.size(); ++reason) {
+        result[std::string(wait_reason_names[reason])] = times.by_reason[reason];
+    }
+    return result;
+}
+
+Json json_of(const WaitingFunction& function) {
+    return {{"name", function.name},
+            {"binary", function.binary},
+            {"self_ns", function.self},
+            {"total_ns", function.times.total()},
+            {"by_reason", json_of(function.times)}};
+}
+
+Json json_of(const WaitingStack& stack) {
+    Json frames = Json::array();
+    for (const WaitingStack::Frame& frame : stack.frames) {
+        frames.push_back({{"name", frame.name}, {"inlined", frame.inlined}, {"kernel", frame.in_kernel}});
+    }
+    return {{"frames", std::move(frames)}, {"total_ns", stack.times.total()}, {"by_reason", json_of(stack.times)}};
+}
+
 Json json_of(const ThreadFigures& thread) {
     return {{"pid", thread.task.pid},
             {"tid", thread.task.tid},
@@ -102,6 +130,31 @@ Json json_list(const std::vector<Item>& items) {
     return list;
 }
 
+void add_short_stacks(const Report& report, Json& root) {
+    const ShortStacks& stacks = report.short_stacks;
+    const auto all = static_cast<double>(std::max<std::uint64_t>(report.samples, 1));
+    root["cut_stacks"] = {{"count", stacks.cut()},
+                          {"share", static_cast<double>(stacks.cut()) / all},
+                          {"by_cause", {{"depth_limit", stacks.depth_limit}, {"stack_copy", stacks.stack_copy}}}};
+    root["broken_stacks"] = {{"count", stacks.no_rule}, {"share", static_cast<double>(stacks.no_rule) / all}};
+}
+
+void add_off_cpu(const Report& report, Json& root) {
+    if (!report.off_cpu) {
+        root["off_cpu"] = nullptr;
+        return;
+    }
+    root["off_cpu"] = {{"total_ns", report.off_cpu->times.total()},
+                       {"by_reason", json_of(report.off_cpu->times)},
+                       {"functions", json_list(report.off_cpu->functions)},
+                       {"stacks", json_list(report.off_cpu->stacks)}};
+    for (std::size_t i = 0; i < report.threads.size(); ++i) {
+        Json& thread = root["threads"][i];
+        thread["off_cpu_ns"] = report.threads[i].off_cpu.total();
+        thread["off_cpu_by_reason"] = json_of(report.threads[i].off_cpu);
+    }
+}
+
 } // namespace
 
 std::string json_report(const Report& report) {
@@ -119,6 +172,11 @@ std::string json_report(const Report& report) {
     root["events"] = report.events;
     root["functions"] = json_list(report.functions);
     root["threads"] = json_list(report.threads);
+    root["inlined"] = json_list(report.inlined);
+    root["lines"] = json_list(report.lines);
+    add_short_stacks(report, root);
+    add_off_cpu(report, root);
+    root["aux"] = {{"bytes", report.aux.bytes}, {"records", report.aux.records}, {"truncated", report.aux.truncated}};
     root["refused"] = report.refused;
     root["spans"] = json_list(report.spans);
     root["lost"] = report.lost;

@@ -2,19 +2,21 @@
 
 #include "tools/capture/capture_index.hpp"
 #include "tools/report/report.hpp"
-#include "tools/symbols/symbolizer.hpp"
+#include "tools/unwind/stack_resolver.hpp"
 
 namespace gharial::tools {
 
-/// Where the samples fell, by function and by thread.
+/// Where the samples fell, by function, by line and by thread.
 class ProfileTally final : public Sink {
 public:
-    ProfileTally(const CaptureIndex& index, Processes& processes, Symbolizer& symbolizer);
+    ProfileTally(const CaptureIndex& index, Processes& processes, StackResolver& resolver, Symbolizer& symbolizer,
+                 bool with_lines);
 
     void on_sample(const Sample& sample) override;
     void on_switch(const SwitchRecord& change) override;
 
-    void finish(Report& report) const;
+    /// `off_cpu` is by index into Processes::threads().
+    void finish(const std::vector<WaitTimes>& off_cpu, Report& report) const;
 
 private:
     struct FunctionCounts {
@@ -29,19 +31,24 @@ private:
     };
 
     ThreadCounts& counts_of(Task task, Time time);
+    void count_functions(const std::vector<FunctionId>& frames);
     void finish_functions(Report& report) const;
-    void finish_threads(Report& report) const;
+    void finish_lines(Report& report) const;
+    void finish_threads(const std::vector<WaitTimes>& off_cpu, Report& report) const;
 
     Processes& processes_;
+    StackResolver& resolver_;
     Symbolizer& symbolizer_;
+    bool with_lines_;
     std::set<std::int32_t> samplers_;
-    const PerfEvent* switch_event_ = nullptr;
+    const PerfEvent* switch_event_; ///< serves where there are no switch records
 
     std::uint64_t samples_ = 0;
     bool has_switch_records_ = false;
     std::vector<FunctionCounts> functions_;
     std::vector<ThreadCounts> threads_;
-    std::vector<FunctionId> stack_;
+    std::unordered_map<const SourceLine*, std::uint64_t> lines_;
+    ShortStacks short_stacks_;
 };
 
 } // namespace gharial::tools

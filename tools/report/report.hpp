@@ -5,6 +5,7 @@
 #include "tools/capture/decoder.hpp"
 #include "tools/capture/manifest.hpp"
 #include "tools/report/series.hpp"
+#include "tools/report/wait_reason.hpp"
 
 #include <map>
 #include <optional>
@@ -20,11 +21,58 @@ struct FunctionFigures {
     std::uint64_t total = 0;
 };
 
+struct LineFigures {
+    std::string file;
+    int line = 0;
+    std::string function;
+    std::uint64_t self = 0;
+};
+
+/// Samples whose stacks lack their outer frames, by cause.
+struct ShortStacks {
+    std::uint64_t depth_limit = 0;
+    std::uint64_t stack_copy = 0;
+    std::uint64_t no_rule = 0;
+
+    std::uint64_t cut() const { return depth_limit + stack_copy; }
+};
+
+struct WaitingFunction {
+    std::string name;
+    std::string binary;
+    std::uint64_t self = 0;
+    WaitTimes times;
+};
+
+struct WaitingStack {
+    struct Frame {
+        std::string name;
+        bool inlined = false;
+        bool in_kernel = false;
+    };
+
+    std::vector<Frame> frames; ///< innermost first
+    WaitTimes times;
+};
+
+struct OffCpuFigures {
+    WaitTimes times;
+    std::vector<WaitingFunction> functions; ///< these two have the longest first
+    std::vector<WaitingStack> stacks;
+};
+
+struct AuxFigures {
+    std::uint64_t bytes = 0;
+    std::uint64_t records = 0;
+    std::uint64_t truncated = 0;
+};
+
 struct ThreadFigures {
     Task task;
     std::string name;
     std::uint64_t samples = 0;
     std::uint64_t context_switches = 0;
+    WaitTimes off_cpu;
 };
 
 struct NamedSeries {
@@ -86,6 +134,11 @@ struct Report {
     std::map<std::string, std::uint64_t> events;
     std::vector<FunctionFigures> functions; ///< the hottest first
     std::vector<ThreadFigures> threads;     ///< the busiest first
+    std::vector<FunctionFigures> inlined;
+    std::vector<LineFigures> lines;
+    ShortStacks short_stacks;
+    std::optional<OffCpuFigures> off_cpu;
+    AuxFigures aux;
 
     std::vector<CounterFigures> counters; ///< by name
     std::map<std::string, std::string> refused;

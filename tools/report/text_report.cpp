@@ -24,12 +24,46 @@ std::string loss_text(std::uint64_t lost, const LossCounts& by_cause) {
     return lost == 0 ? "0 lost" : formatted("{} lost ({})", lost, core::join(causes, ", "));
 }
 
+/// "io", or "io, preempted" with the longest first. Reasons with less than a tenth of the time are left out.
+std::string reasons_text(const WaitTimes& times) {
+    std::multimap<std::uint64_t, std::string_view, std::greater<>> by_time;
+    for (std::size_t reason = 0; reason < wait_reason_names.size(); ++reason) {
+        by_time.emplace(times.by_reason[reason], wait_reason_names[reason]);
+    }
+    std::vector<std::string> names;
+    for (const auto& [time, name] : by_time) {
+        if (time != 0 && time >= times.total() / 10) {
+            names.emplace_back(name);
+        }
+    }
+    return core::join(names, ", ");
+}
+
+/// The program's frames; a kernel thread has only the kernel's.
+std::string stack_text(const WaitingStack& stack) {
+    const bool kernel_only = stack.frames.back().in_kernel;
+    std::vector<std::string> names;
+    for (const WaitingStack::Frame& frame : stack.frames) {
+        if (frame.in_kernel == kernel_only) {
+            names.push_back(frame.inlined ? frame.name + " (inlined)" : frame.name);
+        }
+    }
+    return core::join(names, " < ");
+}
+
 class TextReport {
 public:
     TextReport(const Report& report, const TextLayout& layout) : report_(report), layout_(layout) {
         add_overview();
-        add_functions();
+        add_functions("Functions", report.functions);
+        add_short_stacks();
+        add_functions("Inlined functions, also counted above", report.inlined);
+        add_lines();
         add_threads();
+        if (report.off_cpu) {
+            add_waiting_threads(*report.off_cpu);
+            add_waiting_stacks(*report.off_cpu);
+        }
         add_events();
         add_counters();
         add_spans();
@@ -74,6 +108,11 @@ private:
         if (!report_.uname.empty()) {
             lines.push_back("machine: " + report_.uname);
         }
+        if (report_.aux.bytes != 0 || report_.aux.records != 0) {
+            lines.push_back(formatted("aux data, not decoded: {} in {} records, {} truncated",
+                                      core::byte_size_text(report_.aux.bytes), report_.aux.records,
+                                      report_.aux.truncated));
+        }
         if (report_.dump) {
             lines.push_back(formatted("dumped at {}: {}", duration_text(static_cast<double>(report_.dump->time)),
                                       report_.dump->cause));
@@ -84,18 +123,100 @@ private:
         add_paragraphs("Capture", lines);
     }
 
-    void add_functions() {
+    void add_functions(std::string_view heading, const std::vector<FunctionFigures>& functions) {
         TextTable table({{"Self", number_column},
                          {"Total", number_column},
                          {"Samples", number_column},
                          {"Function", text_column},
                          {"Binary", text_column}});
-        const std::size_t rows = shown(report_.functions.size());
-        for (const FunctionFigures& function : std::span(report_.functions).first(rows)) {
+        const std::size_t rows = shown(functions.size());
+        for (const FunctionFigures& function : std::span(functions).first(rows)) {
             table.add({share(function.self), share(function.total), std::to_string(function.self), function.name,
                        function.binary.substr(function.binary.rfind('/') + 1)});
         }
-        add_table("Functions", table, rows, report_.functions.size());
+        add_table(heading, table, rows, functions.size());
+    }
+
+    void add_short_stacks() {
+        const auto add = [&](std::uint64_t count, std::string_view what) {
+            if (count != 0) {
+                text_ += wrapped(formatted("{} stacks ({}) {}", count, share(count), what), layout_.width);
+            }
+        };
+        add(report_.short_stacks.depth_limit,
+            "are cut at the depth limit, so totals are low; raise the sysctl kernel.perf_event_max_stack");
+        add(report_.short_stacks.stack_copy, "are cut at the end of the copied stack, so totals are low; record with a "
+                                             "larger --set cpu_pmu.stack_bytes=N");
+        add(report_.short_stacks.no_rule,
+            "end in code with no unwind tables here; try --sysroot or --debug-dir, or build with -g");
+    }
+
+    void add_lines() {
+        TextTable table(
+            {{"Self", number_column}, {"Samples", number_column}, {"Line", text_column}, {"Function", text_column}});
+        const std::size_t rows = shown(report_.lines.size());
+        for (const LineFigures& line : std::span(report_.lines).first(rows)) {
+            table.add(
+                {share(line.self), std::to_string(line.self), formatted("{}:{}", line.file, line.line), line.function});
+        }
+        add_table("Lines", table, rows, report_.lines.size());
+        if (layout_.lines && rows == 0) {
+            add_paragraphs("Lines", {"none: no sampled code has debug information; build with -g, or try --debug-dir"});
+        }
+    }
+
+    static std::vector<std::string> wait_cells(const WaitTimes& times) {
+        std::vector<std::string> cells{duration_text(static_cast<double>(times.total()))};
+        for (const std::uint64_t time : times.by_reason) {
+            cells.push_back(time != 0 ? duration_text(static_cast<double>(time)) : "");
+        }
+        return cells;
+    }
+
+    void add_waiting_threads(const OffCpuFigures& off_cpu) {
+        std::multimap<std::uint64_t, const ThreadFigures*, std::greater<>> by_time;
+        for (const ThreadFigures& thread : report_.threads) {
+            if (thread.off_cpu.total() != 0) {
+                by_time.emplace(thread.off_cpu.total(), &thread);
+            }
+        }
+        TextTable table({{"Total", number_column},
+                         {"Preempted", number_column},
+                         {"I/O", number_column},
+                         {"Lock", number_column},
+                         {"Sleep", number_column},
+                         {"Other", number_column},
+                         {"TID", number_column},
+                         {"Name", text_column}});
+        const auto add_row = [&](const WaitTimes& times, const std::string& tid, const std::string& name) {
+            std::vector<std::string> cells = wait_cells(times);
+            cells.insert(cells.end(), {tid, name});
+            table.add(cells);
+        };
+        add_row(off_cpu.times, "", "all threads");
+        const std::size_t rows = shown(by_time.size());
+        std::for_each_n(by_time.begin(), rows, [&](const auto& entry) {
+            add_row(entry.second->off_cpu, std::to_string(entry.second->task.tid), entry.second->name);
+        });
+        add_table("Off-CPU time", table, rows, by_time.size());
+    }
+
+    void add_waiting_stacks(const OffCpuFigures& off_cpu) {
+        // Stacks that differ only inside the kernel share a row.
+        std::map<std::string, WaitTimes> by_text;
+        for (const WaitingStack& stack : off_cpu.stacks) {
+            by_text[stack_text(stack)].add(stack.times);
+        }
+        std::multimap<std::uint64_t, std::vector<std::string>, std::greater<>> by_time;
+        for (const auto& [text, times] : by_text) {
+            by_time.insert(
+                {times.total(), {duration_text(static_cast<double>(times.total())), reasons_text(times), text}});
+        }
+        TextTable table(
+            {{"Total", number_column}, {"Why", number_column}, {"Stack, innermost first", TextTable::Kind::list}});
+        const std::size_t rows = shown(by_time.size());
+        std::for_each_n(by_time.begin(), rows, [&](const auto& entry) { table.add(entry.second); });
+        add_table("Off-CPU stacks", table, rows, by_time.size());
     }
 
     void add_threads() {

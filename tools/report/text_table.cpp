@@ -29,13 +29,13 @@ std::size_t offset_of_character(std::string_view text, std::size_t index) {
 }
 
 // Long names differ at their ends: a namespace at one, and the function at the other.
-std::string shortened(const std::string& text, std::size_t width) {
+std::string shortened(const std::string& text, std::size_t width, TextTable::Kind kind) {
     constexpr std::string_view ellipsis = "...";
     const std::size_t length = character_count(text);
     if (length <= width) {
         return text;
     }
-    const std::size_t head = (width - ellipsis.size()) / 2;
+    const std::size_t head = (width - ellipsis.size()) / (kind == TextTable::Kind::list ? 1 : 2);
     const std::size_t tail = width - ellipsis.size() - head;
     return text.substr(0, offset_of_character(text, head))
         .append(ellipsis)
@@ -70,7 +70,7 @@ std::vector<std::size_t> TextTable::fitted_widths(std::size_t width) const {
     for (; line > width; --line) {
         std::size_t* widest = nullptr;
         for (std::size_t column = 0; column < widths.size(); ++column) {
-            if (kinds_[column] == Kind::text && widths[column] > (widest != nullptr ? *widest : narrowest_text)) {
+            if (kinds_[column] != Kind::number && widths[column] > (widest != nullptr ? *widest : narrowest_text)) {
                 widest = &widths[column];
             }
         }
@@ -87,7 +87,7 @@ std::string TextTable::render(std::size_t width) const {
     std::string text;
     for (const auto& row : rows_) {
         for (std::size_t column = 0; column < widths.size(); ++column) {
-            const std::string cell = shortened(row[column], widths[column]);
+            const std::string cell = shortened(row[column], widths[column], kinds_[column]);
             const std::string padding(widths[column] - character_count(cell), ' ');
             text.append(column_gap).append(kinds_[column] == Kind::number ? padding + cell : cell + padding);
         }

@@ -12,6 +12,7 @@ public:
     enum class Kind {
         number, ///< aligned right, and never shortened
         text,   ///< aligned left; loses its middle if the line is too long
+        list,   ///< like text, but loses its end
     };
 
     struct Column {

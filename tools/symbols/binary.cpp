@@ -5,30 +5,31 @@
 
 namespace gharial::tools {
 
-Binary::Binary(const BinaryFinder::Found& files, std::uint64_t page_size)
-    : has_offsets_(files.code != nullptr), page_size_(page_size) {
-    if (files.debug) {
-        add_function_symbols(*files.debug, symbols_);
+Binary::Binary(BinaryFinder::Found files, std::uint64_t page_size) : files_(std::move(files)), page_size_(page_size) {
+    for (const ElfFile* file : {debug_file(), code()}) {
+        if (file != nullptr) {
+            add_function_symbols(*file, symbols_);
+            described_by_ = described_by_ == nullptr && file->has_debug_info() ? file : described_by_;
+        }
     }
-    if (files.code) {
-        add_function_symbols(*files.code, symbols_);
-        add_plt_symbols(*files.code, symbols_);
+    if (files_.code) {
+        add_plt_symbols(*files_.code, symbols_);
     }
     symbols_.seal();
-    if (const ElfFile* layout = files.code ? files.code.get() : files.debug.get()) {
+    if (const ElfFile* layout = files_.code ? code() : debug_file()) {
         for (const GElf_Phdr& segment : layout->code_segments()) {
             segments_.push_back({segment.p_offset, segment.p_vaddr, segment.p_memsz});
         }
     }
 }
 
-std::string_view Binary::symbol_at(const Mapping& mapping, std::uint64_t address) const {
+std::optional<std::uint64_t> Binary::link_address(const Mapping& mapping, std::uint64_t address) const {
     const std::uint64_t into_mapping = address - mapping.start;
     for (const Segment& segment : segments_) {
-        if (has_offsets_) {
+        if (files_.code) {
             const std::uint64_t into_segment = mapping.offset + into_mapping - segment.offset;
             if (into_segment < segment.size) {
-                return symbols_.find(segment.address + into_segment);
+                return segment.address + into_segment;
             }
             continue;
         }
@@ -36,10 +37,17 @@ std::string_view Binary::symbol_at(const Mapping& mapping, std::uint64_t address
         const std::uint64_t first_page = segment.address & ~(page_size_ - 1);
         const std::uint64_t end_page = (segment.address + segment.size + page_size_ - 1) & ~(page_size_ - 1);
         if (end_page - first_page == mapping.end - mapping.start) {
-            return symbols_.find(first_page + into_mapping);
+            return first_page + into_mapping;
         }
     }
-    return {};
+    return std::nullopt;
+}
+
+DebugInfo* Binary::debug_info() {
+    if (!debug_info_ && described_by_ != nullptr) {
+        debug_info_ = std::make_unique<DebugInfo>(*described_by_, files_.shared_debug.get());
+    }
+    return debug_info_.get();
 }
 
 } // namespace gharial::tools

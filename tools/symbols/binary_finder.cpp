@@ -1,10 +1,9 @@
 #include "tools/symbols/binary_finder.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/capture/build_id.hpp"
 #include "tools/symbols/elf_file.hpp"
 #include "tools/symbols/local_vdso.hpp"
-
-#include <gharial/parse.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,21 +13,8 @@ namespace {
 
 constexpr std::string_view deleted_suffix = " (deleted)";
 
-std::string hexadecimal(std::string_view bytes) {
-    std::string text;
-    for (const char byte : bytes) {
-        text += core::formatted("{:02x}", static_cast<unsigned char>(byte));
-    }
-    return text;
-}
-
-// perf keeps at most 20 bytes of an id.
-bool same_build_id(std::string_view recorded, std::string_view actual) {
-    return recorded == actual || (recorded.size() == 20 && actual.starts_with(recorded));
-}
-
-/// False only if `uname` names an architecture that we know, and the file is for another.
-bool could_run_on(std::string_view uname, std::uint16_t machine) {
+/// False only if `name` is an architecture that we know, and the file is for another.
+bool could_run_on(std::string_view name, std::uint16_t machine) {
     struct Architecture {
         std::string_view prefix;
         std::uint16_t native;
@@ -39,11 +25,6 @@ bool could_run_on(std::string_view uname, std::uint16_t machine) {
                                                          {"aarch64", EM_AARCH64, EM_ARM},
                                                          {"armv", EM_ARM, EM_AARCH64},
                                                          {"riscv", EM_RISCV, EM_RISCV}}};
-    std::string_view name;
-    while (!uname.empty()) {
-        const std::string_view word = take_word(uname);
-        name = word.empty() || word == "GNU/Linux" ? name : word;
-    }
     return std::none_of(architectures.begin(), architectures.end(), [&](const Architecture& known) {
         return name.starts_with(known.prefix) && machine != known.native && machine != known.compatible;
     });
@@ -53,17 +34,15 @@ std::string folder_of(const std::string& path) {
     return path.substr(0, path.rfind('/') + 1);
 }
 
-bool has_symbol_table(const ElfFile& file) {
-    return std::any_of(file.sections().begin(), file.sections().end(),
-                       [](const ElfFile::Section& section) { return section.header.sh_type == SHT_SYMTAB; });
-}
-
 } // namespace
 
-BinaryFinder::BinaryFinder(SymbolPaths paths, Target target)
-    : paths_(std::move(paths)), target_(std::move(target)), debug_roots_(paths_.debug_directories) {
-    if (!paths_.sysroot.empty()) {
-        debug_roots_.push_back(paths_.sysroot + "/usr/lib/debug");
+BinaryFinder::BinaryFinder(SymbolOptions options, Target target, const KeptFiles& kept)
+    : options_(std::move(options)), target_(std::move(target)), kept_(kept), debug_roots_(options_.debug_directories) {
+    if (options_.use_debuginfod) {
+        debuginfod_.emplace();
+    }
+    if (!options_.sysroot.empty()) {
+        debug_roots_.push_back(options_.sysroot + "/usr/lib/debug");
     }
     debug_roots_.emplace_back("/usr/lib/debug");
 }
@@ -84,8 +63,8 @@ std::vector<std::string> BinaryFinder::places_by_id(std::string_view build_id) c
 
 std::vector<std::string> BinaryFinder::places_of(const std::string& path, std::string_view build_id) const {
     const std::string name = path.substr(path.rfind('/') + 1);
-    std::vector<std::string> places{target_.capture_directory + "/" + name, paths_.sysroot + path};
-    for (const std::string& directory : paths_.debug_directories) {
+    std::vector<std::string> places{target_.capture_directory + "/" + name, options_.sysroot + path};
+    for (const std::string& directory : options_.debug_directories) {
         places.push_back(directory + path);
         places.push_back(core::formatted("{}/{}", directory, name));
         places.push_back(core::formatted("{}/{}.debug", directory, name));
@@ -107,12 +86,15 @@ std::string BinaryFinder::objection(const ElfFile& candidate, const MappedFile& 
     if (wanted.path.ends_with(deleted_suffix)) {
         return "replaced the file that ran, and the capture has no build id to compare";
     }
-    return could_run_on(target_.uname, candidate.machine()) ? "" : "is for another architecture";
+    return could_run_on(target_.machine, candidate.machine()) ? "" : "is for another architecture";
 }
 
 BinaryFinder::Found BinaryFinder::find(const MappedFile& file) const {
     const std::size_t suffix_size = file.path.ends_with(deleted_suffix) ? deleted_suffix.size() : 0;
     const std::string path = file.path.substr(0, file.path.size() - suffix_size);
+    if (auto kept = ElfFile::from_mapping(kept_.binary(file.build_id)); kept && objection(*kept, file).empty()) {
+        return with_debug_files(std::move(kept), options_.sysroot + path, path);
+    }
     Found found;
     for (const std::string& place : places_of(path, file.build_id)) {
         std::unique_ptr<ElfFile> candidate = ElfFile::open(place);
@@ -122,13 +104,19 @@ BinaryFinder::Found BinaryFinder::find(const MappedFile& file) const {
         if (const std::string reason = objection(*candidate, file); !reason.empty()) {
             found.problem = found.problem.empty() ? core::formatted("{} {}", place, reason) : found.problem;
         } else if (candidate->has_code()) {
-            std::unique_ptr<ElfFile> debug = find_debug_file(*candidate, place, path);
-            return {.code = std::move(candidate), .debug = std::move(debug)};
+            return with_debug_files(std::move(candidate), place, path);
         } else if (!found.debug) {
             found.debug = std::move(candidate);
         }
     }
+    if (auto code = download(Debuginfod::Kind::executable, file.build_id); code && code->has_code()) {
+        return with_debug_files(std::move(code), options_.sysroot + path, path);
+    }
+    if (!found.debug) {
+        found.debug = download(Debuginfod::Kind::debug_file, file.build_id);
+    }
     if (found.debug) {
+        found.shared_debug = find_shared_debug_file(*found.debug);
         found.problem.clear();
     } else if (found.problem.empty()) {
         found.problem = "no such ELF file is here";
@@ -136,14 +124,19 @@ BinaryFinder::Found BinaryFinder::find(const MappedFile& file) const {
     return found;
 }
 
-std::unique_ptr<ElfFile> BinaryFinder::find_debug_file(const ElfFile& code, const std::string& place,
-                                                       const std::string& path) const {
-    if (has_symbol_table(code)) {
-        return nullptr;
-    }
+BinaryFinder::Found BinaryFinder::with_debug_files(std::unique_ptr<ElfFile> code, const std::string& place,
+                                                   const std::string& path) const {
+    Found found{.code = std::move(code)};
+    found.debug = find_debug_file(*found.code, place, path);
+    found.shared_debug =
+        find_shared_debug_file(found.debug && found.debug->has_debug_info() ? *found.debug : *found.code);
+    return found;
+}
+
+std::vector<std::string> BinaryFinder::debug_places(const ElfFile& code, const std::string& place,
+                                                    const std::string& path) const {
     std::vector<std::string> places = places_of(path, code.build_id());
-    const auto link = code.debug_link();
-    if (link) {
+    if (const auto link = code.debug_link()) {
         places.push_back(folder_of(place) + link->name);
         places.push_back(folder_of(place) + ".debug/" + link->name);
         for (const std::string& root : debug_roots_) {
@@ -151,15 +144,62 @@ std::unique_ptr<ElfFile> BinaryFinder::find_debug_file(const ElfFile& code, cons
             places.push_back(root + "/" + link->name);
         }
     }
-    for (const std::string& candidate_place : places) {
+    return places;
+}
+
+std::unique_ptr<ElfFile> BinaryFinder::find_debug_file(const ElfFile& code, const std::string& place,
+                                                       const std::string& path) const {
+    if (code.has_symbol_table() && code.has_debug_info()) {
+        return nullptr;
+    }
+    const auto link = code.debug_link();
+    std::unique_ptr<ElfFile> symbols_only;
+    for (const std::string& candidate_place : debug_places(code, place, path)) {
         std::unique_ptr<ElfFile> candidate = ElfFile::open(candidate_place);
-        if (candidate && has_symbol_table(*candidate) &&
-            (code.build_id().empty() ? link && link->checksum == candidate->checksum()
-                                     : code.build_id() == candidate->build_id())) {
+        if (!candidate || (code.build_id().empty() ? !link || link->checksum != candidate->checksum()
+                                                   : code.build_id() != candidate->build_id())) {
+            continue;
+        }
+        if (candidate->has_debug_info() && (candidate->has_symbol_table() || !code.has_debug_info())) {
+            return candidate;
+        }
+        if (!symbols_only && candidate->has_symbol_table() && !code.has_symbol_table()) {
+            symbols_only = std::move(candidate);
+        }
+    }
+    std::unique_ptr<ElfFile> downloaded = download(Debuginfod::Kind::debug_file, code.build_id());
+    return downloaded ? std::move(downloaded) : std::move(symbols_only);
+}
+
+std::unique_ptr<ElfFile> BinaryFinder::find_shared_debug_file(const ElfFile& debug) const {
+    // The section holds a path, a NUL and a build id.
+    const std::string_view link = debug.bytes_of(".gnu_debugaltlink");
+    const std::size_t end = link.find('\0');
+    if (end == std::string_view::npos) {
+        return nullptr;
+    }
+    const std::string_view build_id = link.substr(end + 1);
+    for (const std::string& place : places_of(std::string(link.substr(0, end)), build_id)) {
+        if (auto candidate = ElfFile::open(place); candidate && candidate->build_id() == build_id) {
             return candidate;
         }
     }
-    return nullptr;
+    return download(Debuginfod::Kind::debug_file, build_id);
+}
+
+std::unique_ptr<ElfFile> BinaryFinder::download(Debuginfod::Kind kind, std::string_view build_id) const {
+    if (!debuginfod_ || build_id.empty()) {
+        return nullptr;
+    }
+    std::unique_ptr<ElfFile> file = ElfFile::open(debuginfod_->fetch(kind, build_id));
+    return file && same_build_id(build_id, file->build_id()) ? std::move(file) : nullptr;
+}
+
+std::vector<std::string> BinaryFinder::warnings() const {
+    if (debuginfod_ && !debuginfod_->available()) {
+        return {"DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot be loaded; install it"};
+    }
+    return {};
 }
 
 BinaryFinder::Found BinaryFinder::find_vdso(const MappedFile& file, bool is_64_bit) const {
@@ -174,8 +214,7 @@ BinaryFinder::Found BinaryFinder::find_vdso(const MappedFile& file, bool is_64_b
     if (!same) {
         return {};
     }
-    std::unique_ptr<ElfFile> debug = find_debug_file(*local, "/vdso", "/vdso");
-    return {.code = std::move(local), .debug = std::move(debug)};
+    return with_debug_files(std::move(local), "/vdso", "/vdso");
 }
 
 } // namespace gharial::tools

@@ -1,6 +1,7 @@
 #include "tools/symbols/elf_file.hpp"
 
 #include "core/base/error.hpp"
+#include "tools/capture/regular_file.hpp"
 
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
@@ -10,18 +11,23 @@
 namespace gharial::tools {
 
 std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
-    auto result = std::make_unique<ElfFile>();
     try {
-        const RegularFile& file = result->file_.emplace(path);
-        // Files in /proc are regular and claim to be empty, and reading some of them has effects.
-        if (file.size() < sizeof(Elf32_Ehdr)) {
-            return nullptr;
-        }
-        elf_version(EV_CURRENT);
-        return result->adopt(elf_begin(file.descriptor(), ELF_C_READ, nullptr)) ? std::move(result) : nullptr;
+        const RegularFile file(path);
+        // Files in /proc are regular and claim to be empty, so they are never read: for some, that has effects.
+        return from_mapping(MappedBytes(file.descriptor(), 0, file.size()));
     } catch (const core::Error&) {
         return nullptr;
     }
+}
+
+std::unique_ptr<ElfFile> ElfFile::from_mapping(MappedBytes bytes) {
+    if (bytes.size() < sizeof(Elf32_Ehdr)) {
+        return nullptr;
+    }
+    auto result = std::make_unique<ElfFile>();
+    result->mapping_ = std::move(bytes);
+    elf_version(EV_CURRENT);
+    return result->adopt(elf_memory(result->mapping_.data(), result->mapping_.size())) ? std::move(result) : nullptr;
 }
 
 std::unique_ptr<ElfFile> ElfFile::from_image(std::string bytes) {
@@ -40,17 +46,35 @@ bool ElfFile::adopt(Elf* elf) {
         return false;
     }
     machine_ = header.e_machine;
+    entry_point_ = header.e_entry;
     elf_getshdrstrndx(elf, &names);
     for (std::size_t i = 0; i < count; ++i) {
-        Section section{.handle = elf_getscn(elf, i)};
-        if (gelf_getshdr(section.handle, &section.header) == nullptr) {
+        Section entry{.handle = elf_getscn(elf, i)};
+        if (gelf_getshdr(entry.handle, &entry.header) == nullptr) {
             break;
         }
-        const char* name = elf_strptr(elf, names, section.header.sh_name);
-        section.name = name != nullptr ? name : "";
-        sections_.push_back(section);
+        const char* name = elf_strptr(elf, names, entry.header.sh_name);
+        entry.name = name != nullptr ? name : "";
+        sections_.push_back(entry);
     }
-    return header.e_type == ET_EXEC || header.e_type == ET_DYN;
+    // What dwz moves out of several debug files is in a relocatable one.
+    return header.e_type == ET_EXEC || header.e_type == ET_DYN ||
+           (header.e_type == ET_REL && section(".text") == nullptr);
+}
+
+const ElfFile::Section* ElfFile::section(std::string_view name) const {
+    const auto found = std::find_if(sections_.begin(), sections_.end(), [&](const Section& candidate) {
+        return candidate.name == name && candidate.header.sh_type != SHT_NOBITS;
+    });
+    return found == sections_.end() ? nullptr : &*found;
+}
+
+std::string_view ElfFile::bytes_of(std::string_view name) const {
+    const Section* found = section(name);
+    const Elf_Data* data = found != nullptr ? elf_rawdata(found->handle, nullptr) : nullptr;
+    return data != nullptr && data->d_buf != nullptr
+               ? std::string_view(static_cast<const char*>(data->d_buf), data->d_size)
+               : std::string_view();
 }
 
 std::vector<GElf_Phdr> ElfFile::code_segments() const {
@@ -65,8 +89,8 @@ std::vector<GElf_Phdr> ElfFile::code_segments() const {
 }
 
 bool ElfFile::has_code() const {
-    return std::none_of(sections_.begin(), sections_.end(), [](const Section& section) {
-        return section.name == ".text" && section.header.sh_type == SHT_NOBITS;
+    return std::none_of(sections_.begin(), sections_.end(), [](const Section& candidate) {
+        return candidate.name == ".text" && candidate.header.sh_type == SHT_NOBITS;
     });
 }
 

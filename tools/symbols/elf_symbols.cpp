@@ -33,9 +33,8 @@ void add_if_function(const ElfFile& file, const GElf_Sym& symbol, std::string_vi
               name);
 }
 
-} // namespace
-
-void add_function_symbols(const ElfFile& file, SymbolTable& table) {
+template <typename Visitor>
+void for_each_symbol(const ElfFile& file, Visitor visit) {
     for (const ElfFile::Section& section : file.sections()) {
         if (section.header.sh_type != SHT_SYMTAB && section.header.sh_type != SHT_DYNSYM) {
             continue;
@@ -44,10 +43,27 @@ void add_function_symbols(const ElfFile& file, SymbolTable& table) {
         GElf_Sym symbol;
         for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
             if (const char* name = elf_strptr(file.handle(), section.header.sh_link, symbol.st_name)) {
-                add_if_function(file, symbol, name, table);
+                visit(symbol, name);
             }
         }
     }
+}
+
+} // namespace
+
+void add_function_symbols(const ElfFile& file, SymbolTable& table) {
+    for_each_symbol(file,
+                    [&](const GElf_Sym& symbol, const char* name) { add_if_function(file, symbol, name, table); });
+}
+
+std::optional<std::uint64_t> symbol_address(const ElfFile& file, std::string_view name) {
+    std::optional<std::uint64_t> address;
+    for_each_symbol(file, [&](const GElf_Sym& symbol, const char* candidate) {
+        if (symbol.st_shndx != SHN_UNDEF && candidate == name) {
+            address = symbol.st_value;
+        }
+    });
+    return address;
 }
 
 } // namespace gharial::tools

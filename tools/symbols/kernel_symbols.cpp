@@ -34,6 +34,13 @@ KernelSymbols::Match KernelSymbols::describe(const Entry& entry) const {
     return {name, trim(text)};
 }
 
+std::optional<std::uint64_t> KernelSymbols::address_of(std::string_view name) const {
+    const auto found = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+        return std::string_view(text_.data() + entry.text_offset, entry.text_size) == name;
+    });
+    return found == entries_.end() ? std::nullopt : std::optional(found->address);
+}
+
 KernelSymbols::Match KernelSymbols::find(std::uint64_t address) {
     if (!std::exchange(sorted_, true)) {
         // Of the names for one address the last wins, as in perf.

@@ -2,6 +2,8 @@
 
 #include "tools/capture/sink.hpp"
 
+#include <optional>
+
 namespace gharial::tools {
 
 /// The kernel's symbols, as the capture recorded them.
@@ -16,6 +18,9 @@ public:
     void on_kernel_build_id(std::string_view id) override { build_id_ = id; }
 
     Match find(std::uint64_t address);
+
+    /// Of a symbol of the kernel itself.
+    std::optional<std::uint64_t> address_of(std::string_view name) const;
 
     bool empty() const { return entries_.empty(); }
     /// The kernel listed its symbols, but gave zero for each address.

@@ -1,22 +1,9 @@
 #include "tools/symbols/symbolizer.hpp"
 
-#include "core/base/format.hpp"
-#include "core/base/text.hpp"
 #include "tools/symbols/demangle.hpp"
-#include "tools/symbols/elf_file.hpp"
 
 namespace gharial::tools {
 namespace {
-
-constexpr unsigned cache_bits = 16;
-
-// No process has this view: one without a space has no mappings.
-constexpr MemoryView kernel_memory{.space = nullptr, .mapping_count = 1};
-
-bool names_a_file(std::string_view path) {
-    return path.starts_with('/') && !path.starts_with("//") && !path.starts_with("/memfd:") &&
-           !path.starts_with("/dev/zero") && !path.starts_with("/anon_hugepage") && !path.starts_with("/SYSV");
-}
 
 Function unnamed_code_in(const std::string& path) {
     if (path.empty() || path == "//anon") {
@@ -27,89 +14,77 @@ Function unnamed_code_in(const std::string& path) {
 
 } // namespace
 
-Symbolizer::Symbolizer(const Processes& processes, KernelSymbols& kernel, SymbolPaths paths, const Target& target)
-    : processes_(processes), kernel_(kernel), finder_(std::move(paths), target), page_size_(target.page_size),
-      cache_(std::size_t{1} << cache_bits) {}
-
-// A fixed size: wrong stacks hold any number of distinct addresses.
-Symbolizer::Cached& Symbolizer::cache_entry(MemoryView memory, std::uint64_t address) {
-    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    const std::uint64_t view = (reinterpret_cast<std::uintptr_t>(memory.space) + memory.mapping_count) * golden_ratio;
-    Cached& entry = cache_[((view + address) * golden_ratio) >> (64 - cache_bits)];
-    if (entry.address != address || entry.memory != memory) {
-        entry = {.memory = memory, .address = address};
-    }
-    return entry;
+const std::vector<FunctionId>& Symbolizer::frames_at(const CodeAddress& code) {
+    return *frames_cache_.get(code, [&] { return &*frames_.insert(look_up_frames(code)).first; });
 }
 
-FunctionId Symbolizer::in_kernel(std::uint64_t address) {
-    Cached& entry = cache_entry(kernel_memory, address);
-    if (!std::exchange(entry.valid, true)) {
-        entry.function = look_up_kernel(address);
-    }
-    return entry.function;
+const SourceLine* Symbolizer::line_at(const CodeAddress& code) {
+    return lines_cache_.get(code, [&]() -> const SourceLine* {
+        const FileAddress place = locate(code);
+        DebugInfo* debug = place.binary != nullptr ? place.binary->debug_info() : nullptr;
+        const auto line = debug != nullptr ? debug->line_at(place.address) : std::nullopt;
+        return line ? &*lines_.insert({line->file, line->number, frames_at(code).front()}).first : nullptr;
+    });
 }
 
-FunctionId Symbolizer::in_process(MemoryView memory, std::uint64_t address) {
-    Cached& entry = cache_entry(memory, address);
-    if (!std::exchange(entry.valid, true)) {
-        entry.function = look_up_process(memory, address);
+FileAddress Symbolizer::locate(const CodeAddress& code) {
+    if (code.space == CodeAddress::Space::kernel) {
+        return image_.locate(code.address);
     }
-    return entry.function;
+    const Mapping* mapping = code.memory.find(code.address);
+    return mapping != nullptr ? binaries_.locate(*mapping, code.address) : FileAddress{};
 }
 
-FunctionId Symbolizer::unknown() {
-    return intern({"[unknown]", "[unknown]"});
-}
-
-FunctionId Symbolizer::look_up_kernel(std::uint64_t address) {
-    saw_kernel_ = true;
-    const KernelSymbols::Match match = kernel_.find(address);
-    if (match.name.empty()) {
-        return intern({"[kernel]", "[kernel]"});
-    }
-    return for_symbol(match.name, match.module.empty() ? "[kernel]" : match.module);
-}
-
-FunctionId Symbolizer::look_up_process(MemoryView memory, std::uint64_t address) {
-    const Mapping* mapping = memory.find(address);
-    if (mapping == nullptr) {
-        return unknown();
-    }
-    const std::string& path = processes_.files()[mapping->file].path;
-    const std::string_view symbol = binary_of(*mapping).symbol_at(*mapping, address);
-    return symbol.empty() ? intern(unnamed_code_in(path)) : for_symbol(symbol, path);
-}
-
-const Binary& Symbolizer::binary_of(const Mapping& mapping) {
-    const MappedFile& file = processes_.files()[mapping.file];
-    // 32-bit and 64-bit processes have different files under this one name.
-    const bool is_vdso = file.path == "[vdso]";
-    const bool is_64_bit = is_vdso && mapping.start > std::numeric_limits<std::uint32_t>::max();
-    std::unique_ptr<Binary>& binary = binaries_[{mapping.file, is_64_bit}];
-    if (binary) {
-        return *binary;
-    }
-    BinaryFinder::Found found;
-    if (is_vdso) {
-        found = finder_.find_vdso(file, is_64_bit);
-    } else if (names_a_file(file.path)) {
-        found = finder_.find(file);
-        if (!found.problem.empty()) {
-            problems_.emplace(file.path, found.problem);
-        } else if (file.build_id.empty() && !(found.code ? found.code : found.debug)->build_id().empty()) {
-            unchecked_.push_back(file.path);
+std::vector<FunctionId> Symbolizer::look_up_frames(const CodeAddress& code) {
+    const FileAddress place = locate(code);
+    const std::string_view symbol = place.binary != nullptr ? place.binary->symbol_at(place.address) : "";
+    const FunctionId outer =
+        code.space == CodeAddress::Space::kernel ? look_up_kernel(code.address, symbol) : look_up_process(code, symbol);
+    std::vector<FunctionId> frames;
+    if (DebugInfo* debug = inlined_frames_ && place.binary != nullptr ? place.binary->debug_info() : nullptr) {
+        for (const std::string_view name : debug->inlined_at(place.address)) {
+            const auto [entry, is_new] = by_inlined_name_.try_emplace(name.data());
+            if (is_new) {
+                entry->second = intern({demangled(name), functions_[outer].binary, true, functions_[outer].in_kernel});
+            }
+            frames.push_back(entry->second);
         }
     }
-    binary = std::make_unique<Binary>(found, page_size_);
-    return *binary;
+    frames.push_back(outer);
+    return frames;
+}
+
+FunctionId Symbolizer::look_up_kernel(std::uint64_t address, std::string_view symbol) {
+    saw_kernel_ = true;
+    const KernelSymbols::Match match = symbol.empty() ? kernel_.find(address) : KernelSymbols::Match{.name = symbol};
+    if (match.name.empty()) {
+        return intern({.name = "[kernel]", .binary = "[kernel]", .in_kernel = true});
+    }
+    return for_symbol(match.name, match.module.empty() ? "[kernel]" : match.module, true);
+}
+
+FunctionId Symbolizer::look_up_process(const CodeAddress& code, std::string_view symbol) {
+    const Mapping* mapping = code.memory.find(code.address);
+    if (mapping == nullptr) {
+        return intern({"[unknown]", "[unknown]"});
+    }
+    const std::string& path = binaries_.path_of(*mapping);
+    if (!symbol.empty()) {
+        return for_symbol(symbol, path, false);
+    }
+    if (!names_a_file(path) && path != "[vdso]") {
+        if (const std::string_view name = jit_.find(code.pid, code.address); !name.empty()) {
+            return for_symbol(name, "[jit]", false);
+        }
+    }
+    return intern(unnamed_code_in(path));
 }
 
 // A symbol's text stays where it is, so its address stands for it.
-FunctionId Symbolizer::for_symbol(std::string_view symbol, std::string_view binary) {
+FunctionId Symbolizer::for_symbol(std::string_view symbol, std::string_view binary, bool in_kernel) {
     const auto [entry, is_new] = by_symbol_.try_emplace(symbol.data());
     if (is_new) {
-        entry->second = intern({demangled(symbol), std::string(binary)});
+        entry->second = intern({.name = demangled(symbol), .binary = std::string(binary), .in_kernel = in_kernel});
     }
     return entry->second;
 }
@@ -124,18 +99,13 @@ FunctionId Symbolizer::intern(Function function) {
 
 std::vector<std::string> Symbolizer::warnings() const {
     std::vector<std::string> lines;
-    if (saw_kernel_ && kernel_.empty()) {
+    if (saw_kernel_ && kernel_.empty() && !image_.usable()) {
         lines.emplace_back(kernel_.hidden() ? "no kernel symbols: their addresses were hidden while recording; record "
                                               "as root, with kernel.kptr_restrict below 2"
                                             : "no kernel symbols: the capture holds none");
     }
-    for (const auto& [path, problem] : problems_) {
-        lines.push_back(core::formatted("no symbols for {}: {}; try --sysroot or --debug-dir", path, problem));
-    }
-    if (!unchecked_.empty()) {
-        lines.push_back("the capture has no build id for these files, so their symbols are right only if they have "
-                        "not changed: " +
-                        core::join(unchecked_, ", "));
+    for (const std::vector<std::string>& more : {image_.warnings(), binaries_.warnings(), jit_.warnings()}) {
+        lines.insert(lines.end(), more.begin(), more.end());
     }
     return lines;
 }

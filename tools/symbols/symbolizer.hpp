@@ -1,7 +1,11 @@
 #pragma once
 
-#include "tools/symbols/binary.hpp"
-#include "tools/symbols/kernel_symbols.hpp"
+#include "tools/symbols/binaries.hpp"
+#include "tools/symbols/code_address.hpp"
+#include "tools/symbols/jit_symbols.hpp"
+#include "tools/symbols/kernel_image.hpp"
+
+#include <set>
 
 namespace gharial::tools {
 
@@ -9,22 +13,39 @@ namespace gharial::tools {
 struct Function {
     std::string name;
     std::string binary;
+    bool inlined = false; ///< its copies inside other functions, which are kept apart from its own symbol
+    bool in_kernel = false;
 
-    bool operator<(const Function& other) const { return std::tie(name, binary) < std::tie(other.name, other.binary); }
+    bool operator<(const Function& other) const {
+        return std::tie(name, binary, inlined) < std::tie(other.name, other.binary, other.inlined);
+    }
 };
 
 /// An index into Symbolizer::functions().
 using FunctionId = std::uint32_t;
 
-/// Turns addresses into functions. A file is read when the first address falls in it.
+struct SourceLine {
+    std::string file;
+    int number = 0;
+    FunctionId function = 0; ///< the innermost
+
+    bool operator<(const SourceLine& other) const {
+        return std::tie(number, function, file) < std::tie(other.number, other.function, other.file);
+    }
+};
+
+/// Turns addresses into functions and lines. Its results hold as long as it does.
 class Symbolizer {
 public:
-    Symbolizer(const Processes& processes, KernelSymbols& kernel, SymbolPaths paths, const Target& target);
+    Symbolizer(Binaries& binaries, KernelSymbols& kernel, const KernelImage& image, JitSymbols& jit,
+               bool inlined_frames)
+        : binaries_(binaries), kernel_(kernel), image_(image), jit_(jit), inlined_frames_(inlined_frames) {}
 
-    FunctionId in_kernel(std::uint64_t address);
-    FunctionId in_process(MemoryView memory, std::uint64_t address);
-    /// For code that a capture cannot describe: a guest's, or a hypervisor's.
-    FunctionId unknown();
+    /// The functions inlined at an address, innermost first, and then the one whose symbol covers it.
+    const std::vector<FunctionId>& frames_at(const CodeAddress& code);
+
+    /// Null without debug information. Equal lines are one object.
+    const SourceLine* line_at(const CodeAddress& code);
 
     const std::vector<Function>& functions() const { return functions_; }
 
@@ -32,33 +53,27 @@ public:
     std::vector<std::string> warnings() const;
 
 private:
-    struct Cached {
-        MemoryView memory;
-        std::uint64_t address = 0;
-        FunctionId function = 0;
-        bool valid = false;
-    };
-
-    Cached& cache_entry(MemoryView memory, std::uint64_t address);
-    FunctionId look_up_kernel(std::uint64_t address);
-    FunctionId look_up_process(MemoryView memory, std::uint64_t address);
-    const Binary& binary_of(const Mapping& mapping);
-    FunctionId for_symbol(std::string_view symbol, std::string_view binary);
+    FileAddress locate(const CodeAddress& code);
+    std::vector<FunctionId> look_up_frames(const CodeAddress& code);
+    FunctionId look_up_kernel(std::uint64_t address, std::string_view symbol);
+    FunctionId look_up_process(const CodeAddress& code, std::string_view symbol);
+    FunctionId for_symbol(std::string_view symbol, std::string_view binary, bool in_kernel);
     FunctionId intern(Function function);
 
-    const Processes& processes_;
+    Binaries& binaries_;
     KernelSymbols& kernel_;
-    BinaryFinder finder_;
-    std::uint64_t page_size_;
+    const KernelImage& image_;
+    JitSymbols& jit_;
+    bool inlined_frames_;
 
-    std::vector<Cached> cache_;
-    std::map<std::pair<std::size_t, bool>, std::unique_ptr<Binary>> binaries_;
+    AddressCache<const std::vector<FunctionId>*> frames_cache_;
+    AddressCache<const SourceLine*> lines_cache_;
+    std::set<std::vector<FunctionId>> frames_;
+    std::set<SourceLine> lines_;
     std::unordered_map<const char*, FunctionId> by_symbol_;
+    std::unordered_map<const char*, FunctionId> by_inlined_name_;
     std::map<Function, FunctionId> by_name_;
     std::vector<Function> functions_;
-
-    std::map<std::string, std::string> problems_; ///< by path
-    std::vector<std::string> unchecked_;
     bool saw_kernel_ = false;
 };
 
