@@ -1,17 +1,21 @@
 """Writes captures by hand, so that tests of the reader know exactly what is in them."""
 
 import json
+import os
 import struct
 from xml.etree import ElementTree
 
 from harness import BUILD, run
 
+# No test may reach a server that its user happens to have set up.
+os.environ.pop("DEBUGINFOD_URLS", None)
+
 TOOLS = BUILD / "bin/gharial-tools"
 START = 5_000_000_000
 
-SUMMARY, COUNTER, BLOCK_COUNTER, EXTERNAL, PERF_ATTRS, PERF_DATA = 1, 4, 5, 10, 11, 12
+SUMMARY, COUNTER, BLOCK_COUNTER, EXTERNAL, PERF_ATTRS, PERF_DATA, PERF_AUX = 1, 4, 5, 10, 11, 12, 14
 IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD, STREAM_ID = (1 << bit for bit in range(10))
-IDENTIFIER = 1 << 16
+RAW, REGS_USER, STACK_USER, IDENTIFIER = 1 << 10, 1 << 12, 1 << 13, 1 << 16
 SOFTWARE, TRACEPOINT = 1, 2
 KERNEL, USER = 1, 2
 KERNEL_CONTEXT, USER_CONTEXT = 2**64 - 128, 2**64 - 512
@@ -42,12 +46,16 @@ def tools(*arguments, **options):
     return run(*arguments, program=TOOLS, **options)
 
 
-def figures_of(capture, *arguments):
-    return json.loads(tools("report", capture, "--json", *arguments).stdout)
+def figures_of(capture, *arguments, **options):
+    return json.loads(tools("report", capture, "--json", *arguments, **options).stdout)
 
 
 def self_counts(figures):
     return {function["name"]: function["self"] for function in figures["functions"] if function["self"]}
+
+
+def total_counts(figures):
+    return {function["name"]: function["total"] for function in figures["functions"]}
 
 
 def series(counter):
@@ -88,9 +96,9 @@ def side_band(kind, body, pid, tid, time, misc=0):
     return record(kind, padded + words(pid | tid << 32, START + time, TIMER_ID), misc)
 
 
-def sample(ip, chain=(), pid=100, tid=None, time=1000, mode=USER, event_id=TIMER_ID):
+def sample(ip, chain=(), pid=100, tid=None, time=1000, mode=USER, event_id=TIMER_ID, rest=b""):
     task = pid | (pid if tid is None else tid) << 32
-    return record(9, words(event_id, ip, task, START + time, len(chain), *chain), mode)
+    return record(9, words(event_id, ip, task, START + time, len(chain), *chain) + rest, mode)
 
 
 def mmap2(path, start, size, offset=0, pid=100, time=0, build_id=None, inode=1, protection=5):
@@ -113,8 +121,13 @@ def fork(parent, pid, tid=None, time=0):
     return side_band(7, body, parent, parent, time)
 
 
-def switch(out, pid=100, tid=None, time=0, cpu_wide=False):
-    return side_band(15 if cpu_wide else 14, words(0) if cpu_wide else b"", pid, tid or pid, time, out << 13)
+def switch(out, pid=100, tid=None, time=0, cpu_wide=False, preempted=False):
+    misc = out << 13 | preempted << 14
+    return side_band(15 if cpu_wide else 14, words(0) if cpu_wide else b"", pid, tid or pid, time, misc)
+
+
+def leave(pid=100, tid=None, time=0):
+    return side_band(4, struct.pack("<4IQ", pid, 1, tid or pid, 1, START + time), pid, tid or pid, time)
 
 
 def lost(count):
@@ -124,14 +137,15 @@ def lost(count):
 class Capture:
     """Starts with a summary and a timer event. `own_stream=False` gives plain APC, as gatord writes it."""
 
-    def __init__(self, own_stream=True, timer=True, machine="unknown"):
+    def __init__(self, own_stream=True, timer=True, machine="unknown", attributes=()):
         self.frames = []
         self.counters = {}
         self.own_stream = own_stream
         if own_stream:
             self.frame(EXTERNAL, pack(0) + b"GHARIAL 1\n")
         uname = f"Linux board 6.1.0 #1 SMP {machine} GNU/Linux"
-        self.frame(SUMMARY, pack(1, "1\n2\r\n3\r4\n\r5", 0, 0, START, 0, "uname", uname, "PAGESIZE", "4096", ""))
+        attributes = ("uname", uname, "PAGESIZE", "4096", *attributes, "")
+        self.frame(SUMMARY, pack(1, "1\n2\r\n3\r4\n\r5", 0, 0, START, 0, *attributes))
         if timer:
             self.timer()
 
@@ -144,13 +158,30 @@ class Capture:
     def own(self, name, *fields):
         self.frame(EXTERNAL, pack(0, OWN_RECORDS.index(name) + 1, pack(*fields)))
 
-    def event(self, key, ids, sample_type, kind=SOFTWARE, config=0, period=1000, read_format=0, inherit=False):
-        attr = struct.pack("<II5Q", kind, 128, config, period, sample_type, read_format, 1 << 18 | inherit << 1)
+    def event(
+        self,
+        key,
+        ids,
+        sample_type,
+        kind=SOFTWARE,
+        config=0,
+        period=1000,
+        read_format=0,
+        inherit=False,
+        *,
+        switch_records=False,
+        registers=0,
+        max_stack=0,
+    ):
+        flags = 1 << 18 | inherit << 1 | switch_records << 26
+        attr = struct.pack(
+            "<II5Q32xQ20xH", kind, 128, config, period, sample_type, read_format, flags, registers, max_stack
+        )
         self.attrs(1, attr.ljust(128, b"\0") + pack(key))
         self.attrs(2, pack(len(ids)) + b"".join(pack(event_id, key) for event_id in ids))
 
-    def timer(self):
-        self.event(TIMER_KEY, [TIMER_ID], IDENTIFIER | IP | TID | TIME | CALLCHAIN)
+    def timer(self, more_fields=0, **options):
+        self.event(TIMER_KEY, [TIMER_ID], IDENTIFIER | IP | TID | TIME | CALLCHAIN | more_fields, **options)
         if self.own_stream:
             self.own("sampler", TIMER_KEY)
 
@@ -158,6 +189,13 @@ class Capture:
         data = b"".join(records)
         packed = pack(*struct.unpack(f"<{len(data) // 8}Q", data))
         self.frame(PERF_DATA, pack(cpu) + struct.pack("<I", len(packed)) + packed)
+
+    def keep(self, header, content, stream=1, size=None, piece=4096):
+        """A file in a stream of its own."""
+        data = raw(f"GHARIAL-FILE 1\n{header} {len(content) if size is None else size}\n") + raw(content)
+        for start in range(0, len(data), piece):
+            self.frame(EXTERNAL, pack(stream) + data[start : start + piece])
+        self.frame(EXTERNAL, pack(-1, stream))
 
     def maps(self, pid, lines):
         self.attrs(4, pack(pid, pid) + raw(lines) + b"\0")
@@ -199,5 +237,8 @@ class Capture:
         (path / "0000000000").write_bytes(b"".join(self.frames))
         return path
 
-    def figures(self, folder, *arguments):
-        return figures_of(self.write(folder / "test.apc"), *arguments)
+    def figures(self, folder, *arguments, **options):
+        return figures_of(self.write(folder / "test.apc"), *arguments, **options)
+
+    def text(self, folder, *arguments):
+        return tools("report", self.write(folder / "test.apc"), *arguments).stdout

@@ -11,6 +11,7 @@ from capture_builder import (
     IDENTIFIER,
     IP,
     KERNEL,
+    PERF_AUX,
     PERIOD,
     READ,
     START,
@@ -30,6 +31,7 @@ from capture_builder import (
     sample,
     self_counts,
     series,
+    side_band,
     switch,
     tools,
     words,
@@ -337,3 +339,13 @@ def test_hostile_and_long_names_stay_text_and_fit(tmp_path):
         assert output.isascii() and "\x1b" not in output
     assert max(map(len, tools("report", path).stdout.splitlines())) <= 100
     assert figures_of(path)["threads"][0]["name"] == '\x1b[2J\ufffd"\x9b'
+
+
+def test_aux_data_is_summarised(tmp_path):
+    capture = Capture()
+    assert capture.figures(tmp_path)["aux"] == {"bytes": 0, "records": 0, "truncated": 0}
+    for offset, size, flags in [(0, 3000, 0), (3000, 72, 1)]:
+        capture.perf(side_band(11, words(offset, size, flags), 100, 100, 5))
+        capture.frame(PERF_AUX, pack(0, offset, bytes(size)))
+    assert capture.figures(tmp_path)["aux"] == {"bytes": 3072, "records": 2, "truncated": 1}
+    assert "in 2 records, 1 truncated" in capture.text(tmp_path)

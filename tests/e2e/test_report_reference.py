@@ -24,4 +24,14 @@ def test_reference_capture(tmp_path, name):
     sampler = "PERF_COUNT_SW_PAGE_FAULTS" if name == "event-sampling" else "software:cpu-clock"
     assert figures["samples"] == expected["samples_by_event"][sampler]
     assert sum(thread["samples"] for thread in figures["threads"]) == figures["samples"]
+    assert figures["cut_stacks"]["share"] < 0.01
     assert f"{figures['samples']} samples" in tools("report", tmp_path / f"{name}.apc").stdout
+
+
+def test_off_cpu_time_in_an_application_capture(tmp_path):
+    """The workload's main thread only waits, for a second, for two threads that never block."""
+    with tarfile.open(shared("reference-captures/app.apc.tar.xz")) as archive:
+        archive.extractall(tmp_path)
+    threads = {thread["name"]: thread for thread in figures_of(tmp_path / "app.apc")["threads"]}
+    assert 0.98e9 < threads["workload"]["off_cpu_by_reason"]["other"] < 1.02e9
+    assert threads["spin-0"]["off_cpu_by_reason"]["preempted"] == threads["spin-0"]["off_cpu_ns"] > 0

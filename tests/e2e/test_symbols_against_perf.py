@@ -1,5 +1,6 @@
 """One recording of a real program, read both by `perf report` and, repacked as a capture, by gharial."""
 
+import platform
 import shutil
 import struct
 import subprocess
@@ -23,7 +24,7 @@ int main() {
 def repack(perf_data):
     data = perf_data.read_bytes()
     attr_size, attrs_offset, _, offset, size = struct.unpack_from("<5Q", data, 16)
-    capture = Capture(own_stream=False, timer=False)
+    capture = Capture(own_stream=False, timer=False, machine=platform.machine())
     capture.attrs(1, data[attrs_offset : attrs_offset + attr_size - 16] + pack(100))
     capture.kallsyms(Path("/proc/kallsyms").read_text())
     capture.perf(data[offset : offset + size])
