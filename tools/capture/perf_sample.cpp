@@ -12,10 +12,10 @@ constexpr std::uint64_t format_lost = 1U << 4U;
 constexpr std::uint64_t branch_hardware_index = 1U << 17U;
 constexpr std::uint64_t branch_counters = 1U << 19U;
 
-constexpr std::size_t word_size = sizeof(std::uint64_t);
+constexpr std::size_t field_size = sizeof(std::uint64_t);
 
 void skip_fields(Cursor& body, std::uint64_t present) {
-    body.take(word_size * std::popcount(present));
+    body.take(field_size * std::popcount(present));
 }
 
 void parse_readings(Cursor& body, std::uint64_t format, std::vector<Reading>& readings) {
@@ -34,12 +34,12 @@ void parse_readings(Cursor& body, std::uint64_t format, std::vector<Reading>& re
 void skip_branches(Cursor& body, std::uint64_t branch_type) {
     const std::uint64_t count = body.u64();
     skip_fields(body, branch_type & branch_hardware_index);
-    body.take_array(count, ((branch_type & branch_counters) != 0 ? 4 : 3) * word_size);
+    body.take_array(count, ((branch_type & branch_counters) != 0 ? 4 : 3) * field_size);
 }
 
 void parse_user_registers(Cursor& body, Sample& sample) {
     if (const std::uint64_t abi = body.u64(); abi != PERF_SAMPLE_REGS_ABI_NONE) {
-        sample.user_registers = body.take(word_size * std::popcount(sample.event->user_register_mask));
+        sample.user_registers = body.take(field_size * std::popcount(sample.event->user_register_mask));
         sample.user_is_32_bit = abi == PERF_SAMPLE_REGS_ABI_32;
     }
 }
@@ -81,8 +81,8 @@ void parse_sample(std::span<const std::uint64_t> words, Sample& sample, std::vec
         sample.readings = readings;
     }
     if (has(PERF_SAMPLE_CALLCHAIN)) {
-        const std::size_t depth = body.take_array(body.u64(), word_size).size() / word_size;
-        sample.callchain = words.subspan(words.size() - body.left() / word_size - depth, depth);
+        const std::size_t depth = body.take_array(body.u64(), field_size).size() / field_size;
+        sample.callchain = words.subspan(words.size() - body.left() / field_size - depth, depth);
     }
     if (has(PERF_SAMPLE_RAW)) {
         sample.raw = body.take(body.u32());
