@@ -72,8 +72,8 @@ void resolve_into(Custom& custom, const Host& host, std::span<const Device> devi
     if (!custom.device && (!type || *type >= PERF_TYPE_MAX)) {
         throw Error(no_such_pmu(type ? "of type " + std::to_string(*type) : quote(name), devices));
     }
-    const Interface pmu = custom.device ? read_interface(host, *custom.device)
-                                        : Interface{{"perf type " + std::to_string(*type), *type}};
+    const Interface pmu =
+        custom.device ? read_interface(host, *custom.device) : Interface{{"perf type " + std::to_string(*type), *type}};
     for (const Term& term : terms) {
         if (const SysfsEvent* event = term.is_bare ? pmu.find_event(term.name) : nullptr) {
             custom.event = *event;

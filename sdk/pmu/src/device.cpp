@@ -88,6 +88,7 @@ const SysfsEvent* Interface::find_event(std::string_view name) const {
 
 Interface read_interface(const Host& host, const Device& device) {
     Interface pmu{.device = device, .events = read_events(host, device.folder() + "/events")};
+    pmu.identifier = read_line(host, device.folder() + "/identifier").value_or("");
     const std::string formats = device.folder() + "/format/";
     for (const std::string& name : list_directory(host, formats)) {
         if (const auto field = to_field(read_line(host, formats + name).value_or(""))) {

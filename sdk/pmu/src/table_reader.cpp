@@ -182,9 +182,9 @@ void add_core(Tables& tables, const Element& element) {
 }
 
 void add_uncore(Tables& tables, const Element& element) {
-    element.allow_only({"device", "name", "counters", "cycles"});
-    UncoreEntry uncore{element.required("device"), element.text("name"), element.number("counters", most_counters),
-                       element.text("cycles")};
+    element.allow_only({"device", "identifier", "name", "counters", "cycles"});
+    UncoreEntry uncore{element.required("device"), element.text("identifier", "*"), element.text("name"),
+                       element.number("counters", most_counters), element.text("cycles")};
     try {
         parse_terms(uncore.cycles);
     } catch (const SyntaxError& error) {
@@ -201,18 +201,16 @@ void add_uncore(Tables& tables, const Element& element) {
 }
 
 void add_root(Tables& tables, const Element& root) {
-    constexpr std::size_t most_entries = 1024;
-    constexpr std::size_t most_children = 4096;
+    constexpr std::size_t most_elements = 4096;
     if (root.name != "tables") {
         root.refuse("the root must be <tables>, not " + quote(root.name) +
                     (root.name == "events" ? "; give events XML to -E" : ""));
     }
-    if (root.children.size() > most_entries) {
-        root.refuse("it has more entries than the limit of 1024");
-    }
+    std::size_t elements = 0;
     for (const Element& element : root.children) {
-        if (element.children.size() > most_children) {
-            element.refuse("it has more elements than the limit of 4096");
+        elements += 1 + element.children.size();
+        if (elements > most_elements) {
+            element.refuse("the file has more elements than the limit of 4096");
         }
         if (element.name == "dictionary") {
             add_dictionary(tables, element);

@@ -77,11 +77,22 @@ const CoreEntry* Tables::core_by_device(std::string_view device) const {
     return last_core(*this, is_wanted).get();
 }
 
-const UncoreEntry* Tables::uncore_by_device(const std::string& device) const {
-    const auto found = std::find_if(uncores.rbegin(), uncores.rend(), [&](const UncoreEntry& uncore) {
-        return ::fnmatch(uncore.device.c_str(), device.c_str(), FNM_CASEFOLD) == 0;
-    });
-    return found != uncores.rend() ? &*found : nullptr;
+UncoreEntry Tables::uncore_for(const std::string& device, const std::string& identifier) const {
+    UncoreEntry merged;
+    for (const UncoreEntry& entry : uncores) {
+        if (::fnmatch(entry.device.c_str(), device.c_str(), FNM_CASEFOLD) != 0 ||
+            ::fnmatch(entry.identifier.c_str(), identifier.c_str(), FNM_CASEFOLD) != 0) {
+            continue;
+        }
+        merged.name = entry.name.empty() ? merged.name : entry.name;
+        merged.cycles = entry.cycles.empty() ? merged.cycles : entry.cycles;
+        merged.counters = entry.counters ? entry.counters : merged.counters;
+        for (const EventEntry& event : entry.events) {
+            std::erase_if(merged.events, [&](const EventEntry& known) { return same_name(known.name, event.name); });
+            merged.events.push_back(event);
+        }
+    }
+    return merged;
 }
 
 } // namespace gharial::pmu

@@ -52,7 +52,7 @@ public:
             wanted += (wanted.empty() ? "" : ",") + name + "=N";
         }
         if (!wanted.empty()) {
-            throw Error("it needs the terms " + wanted);
+            throw OpenParameters("it needs the terms " + wanted);
         }
         return encoding_;
     }

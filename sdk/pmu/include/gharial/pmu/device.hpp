@@ -49,6 +49,7 @@ struct Interface {
     std::map<std::string, Field> formats; ///< by lower-case name
     std::vector<SysfsEvent> events;
     std::map<std::string, std::string> caps;
+    std::string identifier; ///< the product and revision, where the driver shows them
 
     /// Whatever the letter case; null if there is none.
     const SysfsEvent* find_event(std::string_view name) const;

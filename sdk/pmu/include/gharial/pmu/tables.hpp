@@ -62,7 +62,8 @@ struct CoreEntry {
 };
 
 struct UncoreEntry {
-    std::string device; ///< a glob
+    std::string device;     ///< a glob
+    std::string identifier; ///< a glob for the file of that name
     std::string name;
     std::optional<int> counters;
     std::string cycles; ///< the terms of its cycle counter; may be empty
@@ -82,7 +83,9 @@ struct Tables {
     std::shared_ptr<const CoreEntry> core_by_id(std::string_view id) const;
     const CoreEntry* core_by_cpuid(std::uint32_t cpuid) const;
     const CoreEntry* core_by_device(std::string_view device) const;
-    const UncoreEntry* uncore_by_device(const std::string& device) const;
+
+    /// All the entries that match, each laid over those before it.
+    UncoreEntry uncore_for(const std::string& device, const std::string& identifier) const;
 };
 
 enum class Family { arm, generic, uncore };

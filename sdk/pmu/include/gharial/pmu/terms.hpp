@@ -15,6 +15,12 @@ struct Term {
     bool is_bare = false;               ///< a flag, whose value is 1, or the name of one of the PMU's events
 };
 
+/// An event has parameters that no term fills.
+class OpenParameters : public Error {
+public:
+    using Error::Error;
+};
+
 /// Throws SyntaxError.
 std::vector<Term> parse_terms(std::string_view text);
 
