@@ -1,0 +1,2 @@
+gharial_stock_provider(uncore)
+target_link_libraries(uncore PRIVATE gharial::pmu)

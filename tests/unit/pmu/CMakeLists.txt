@@ -1,0 +1,8 @@
+gharial_unit_tests(pmu_tests gharial::pmu gharial_events)
+target_compile_definitions(pmu_tests PRIVATE GHARIAL_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+if(TARGET uncore)
+  target_compile_definitions(pmu_tests PRIVATE GHARIAL_HAS_UNCORE)
+  foreach(name hardware_counter recording refusals)
+    target_sources(pmu_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins/uncore/${name}.cpp)
+  endforeach()
+endif()
