@@ -51,7 +51,7 @@ void check_unit(const Host& host, const Unit& unit) {
 
 void check_units(const Host& host, std::span<const Unit> units) {
     if (units.empty()) {
-        return;
+        return host.check_passed("uncore PMUs", "there is none to try");
     }
     if (const auto refusal = try_system_wide(host)) {
         return host.check_failed("uncore access", refusal->finding, refusal->fix);
