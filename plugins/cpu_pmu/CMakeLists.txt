@@ -1,1 +1,2 @@
 gharial_stock_provider(cpu_pmu EVENTS ${PROJECT_SOURCE_DIR}/events/software.xml)
+target_link_libraries(cpu_pmu PRIVATE gharial::pmu)

@@ -7,7 +7,7 @@ namespace gharial::cpu {
 namespace {
 
 int try_timer(const Host& host, int pid, int cpu, bool with_kernel) {
-    perf_event_attr attr = perf::make_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
+    perf_event_attr attr = perf::make_counting_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
     attr.exclude_kernel = !with_kernel;
     return perf::Event(host, attr, pid, cpu).error();
 }
@@ -38,9 +38,6 @@ Refusal explain_refusal(const Host& host, Privilege wanted, int error) {
     if (error == ENOSYS || (error == EPERM && under_seccomp(host))) {
         return {answer + ": a seccomp filter or an emulator blocks it, as containers do by default",
                 "allow perf_event_open there (Docker: --cap-add PERFMON)"};
-    }
-    if (error == EINVAL || error == E2BIG) {
-        return {answer + ": the kernel cannot time events with CLOCK_MONOTONIC_RAW", "use Linux 4.1 or later"};
     }
     if (error != EACCES && error != EPERM) {
         return {answer, "look for the cause in dmesg"};

@@ -1,6 +1,6 @@
 #include "plugins/cpu_pmu/cgroup.hpp"
 
-#include "plugins/cpu_pmu/plan.hpp"
+#include "plugins/cpu_pmu/kernel.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -28,7 +28,8 @@ Cgroup::Cgroup(const Host& host, const std::string& path, int cpu) : host_(&host
             }
             continue;
         }
-        const int error = perf::Event(host, dummy_attr(), directory.fd(), cpu, nullptr, PERF_FLAG_PID_CGROUP).error();
+        const int error =
+            perf::Event(host, plainest_attr(), directory.fd(), cpu, nullptr, PERF_FLAG_PID_CGROUP).error();
         if (error == 0) {
             folder_ = folder;
             directory_ = std::move(directory);

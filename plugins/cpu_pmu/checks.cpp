@@ -33,15 +33,14 @@ void check_pmus(const Host& host, const Access& access) {
                            explain_refusal(host, Privilege::own_processes, access.own_processes).fix);
         return;
     }
-    perf_event_attr attr = perf::make_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+    perf_event_attr attr = perf::make_counting_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
     // Some PMUs cannot tell the kernel from user space, and refuse to be asked.
     attr.exclude_kernel = access.kernel != 0;
     if (const int error = perf::Event(host, attr, perf::this_thread, -1).error()) {
         host.check_limited(name,
                            "the cycle counter does not open: " + error_text(error) + pmus +
                                "; timer samples and software counters work without it",
-                           "in a virtual machine, turn on its virtual PMU; on a board, enable the PMU's driver "
-                           "(CONFIG_HW_PERF_EVENTS on Arm) and its node in the device tree");
+                           missing_pmu_fix);
     } else {
         host.check_passed(name, "the cycle counter opens" + pmus);
     }
@@ -93,8 +92,8 @@ void check_locked_memory(const Host& host, const Access& access, const std::vect
     const std::size_t wanted = wanted_ring_size(read_settings(host));
     const Refusal shortage = explain_locked_memory(host, cpus.size(), wanted);
     try {
-        const Rings rings =
-            open_rings(host, cpus, access.system_wide == 0 ? perf::every_task : perf::this_thread, wanted);
+        const Rings rings = open_rings(host, plainest_attr(), cpus,
+                                       access.system_wide == 0 ? perf::every_task : perf::this_thread, wanted);
         const std::size_t size = rings.begin()->second.ring.size();
         if (size == wanted) {
             host.check_passed(name, "a ring of " + in_kib(size) + " fits on each CPU");

@@ -18,6 +18,7 @@ void Drain::observe(const perf::Record& record) {
         break;
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2: mappings_.emplace_back(record); break;
+    case PERF_RECORD_AUX: aux_overflowed_ |= (aux_flags(record) & PERF_AUX_FLAG_TRUNCATED) != 0; break;
     default: break;
     }
 }
@@ -25,7 +26,9 @@ void Drain::observe(const perf::Record& record) {
 void Drain::forward() {
     const bool was_throttled = throttles_ != 0;
     for (auto& [cpu, each] : rings_) {
-        each.ring.forward(cpu, [this](const perf::Record& record) { observe(record); });
+        each.ring.forward(
+            cpu, [this](const perf::Record& record) { observe(record); },
+            [this](std::span<std::byte> records) { clock_.convert(records); });
     }
     if (!was_throttled && throttles_ != 0) {
         host_.warn("the kernel throttled sampling, so busy periods have too few samples: "
@@ -53,7 +56,7 @@ void Drain::finish(std::optional<std::uint64_t> kernel_lost) {
         });
     }
     if (lost != 0) {
-        host_.gaps(&gharial_host_gaps::lost, lost);
+        host_.perf(&gharial_host_perf::lost_in_kernel, lost);
     }
     if (was_full && !kernel_lost) {
         host_.warn("a ring was full at the end, and kernels before 6.0 do not say how much was lost then");

@@ -21,56 +21,82 @@ std::uint64_t raise_descriptor_limit() {
     return ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
-EventSet::EventSet(const Host& host, const std::vector<PlannedEvent>& planned, const std::vector<int>& cpus,
-                   const Rings& rings)
-    : host_(host), planned_(planned), cpus_(cpus), rings_(rings), descriptor_limit_(raise_descriptor_limit()) {
-    for (const PlannedEvent& event : planned) {
-        first_total_.push_back(totals_.size());
-        if (event.counter != GHARIAL_ALL) {
-            for (const int cpu : cpus) {
-                totals_.push_back(integer_value(event.counter, 0, cpu));
-            }
-        }
-    }
-}
+EventSet::EventSet(const Host& host, const std::vector<PlannedEvent>& planned, const Rings& rings)
+    : host_(host), planned_(planned), rings_(rings), descriptor_limit_(raise_descriptor_limit()) {}
 
-int EventSet::add(int target, Trigger trigger) {
+int EventSet::add(int target, Trigger trigger, const std::vector<int>& cpus) {
     std::vector<Opened> events;
-    for (std::size_t planned = 0; planned < planned_.size(); ++planned) {
-        perf_event_attr attr = planned_[planned].attr;
-        attr.inherit = target != perf::every_task;
-        attr.enable_on_exec = trigger == Trigger::exec;
-        for (std::size_t cpu_index = 0; cpu_index < cpus_.size(); ++cpu_index) {
-            events.push_back({perf::Event(host_, attr, cgroup_fd_.value_or(target), cpus_[cpu_index], nullptr,
-                                          cgroup_fd_ ? PERF_FLAG_PID_CGROUP : 0),
-                              planned, cpu_index});
+    for (const int cpu : cpus) {
+        std::size_t leader = 0;
+        for (std::size_t index = 0; index < planned_.size(); ++index) {
+            const PlannedEvent& planned = planned_[index];
+            if (!planned.runs_on(cpu)) {
+                continue;
+            }
+            leader = planned.is_member ? leader : events.size();
+            const perf::Event* group = planned.is_member ? &events[leader].event : nullptr;
+            events.push_back(
+                {group == nullptr || *group ? open(planned, target, trigger, cpu, group) : perf::Event(), index, cpu});
             if (const int error = connect(events.back())) {
                 return error;
             }
         }
     }
-    targets_.insert_or_assign(target, Target{trigger, std::move(events)});
+    std::vector<Opened>& all = targets_.try_emplace(target, Target{trigger, {}}).first->second.events;
+    std::move(events.begin(), events.end(), std::back_inserter(all));
+    // So that the tracker starts before the samplers of every CPU, and outlasts them.
+    std::stable_sort(all.begin(), all.end(), [](const Opened& a, const Opened& b) { return a.planned < b.planned; });
     return 0;
 }
 
+perf::Event EventSet::open(const PlannedEvent& planned, int target, Trigger trigger, int cpu,
+                           const perf::Event* leader) const {
+    perf_event_attr attr = planned.attr;
+    attr.inherit = target != perf::every_task;
+    if (leader != nullptr) {
+        attr.disabled = 0;
+    } else {
+        attr.enable_on_exec = trigger == Trigger::exec;
+    }
+    const std::uint32_t flags = cgroup_fd_ ? PERF_FLAG_PID_CGROUP : 0;
+    return {host_, attr, cgroup_fd_.value_or(target), cpu, leader, flags, planned.config3};
+}
+
 int EventSet::connect(Opened& opened) const {
-    if (!opened.event) {
-        return opened.event.error();
+    const PlannedEvent& planned = planned_[opened.planned];
+    if (const int error = opened.event.error()) {
+        const bool is_about_target =
+            error == ESRCH || error == EACCES || error == EPERM || error == EMFILE || error == ENODEV;
+        if (is_about_target || planned.name.empty()) {
+            return error;
+        }
+        host_.warn(planned.name + " is not recorded on CPU " + std::to_string(opened.cpu) + ": " +
+                   (error == EBADF ? "its group's first event was refused" : explain_event_error(planned.attr, error)));
+        return 0;
     }
     if (opened.event.fd() + spare_descriptors >= descriptor_limit_) {
         return EMFILE;
     }
-    if (!planned_[opened.planned].writes_records()) {
+    if (!planned.writes_records()) {
         return 0;
     }
-    const int error = opened.event.redirect_to(rings_.at(cpus_[opened.cpu_index]).owner);
+    const int error = opened.event.redirect_to(rings_.at(opened.cpu).owner);
     return error != 0 ? error : opened.event.read_id(opened.id);
 }
 
-int EventSet::enable() const {
+void EventSet::remove_cpu(int cpu) {
+    visit([&](const Opened& opened) { lost_by_removed_ += opened.cpu == cpu ? lost_by(opened).value_or(0) : 0; });
+    for (auto& [task, target] : targets_) {
+        std::erase_if(target.events, [cpu](const Opened& opened) { return opened.cpu == cpu; });
+    }
+}
+
+int EventSet::enable(std::optional<int> cpu) const {
     for (const auto& [task, target] : targets_) {
         for (const Opened& opened : target.events) {
-            if (const int error = target.trigger == Trigger::start ? opened.event.enable() : 0) {
+            const bool is_due = target.trigger == Trigger::start && opened.cpu == cpu.value_or(opened.cpu) &&
+                                opened.event && !planned_[opened.planned].is_member;
+            if (const int error = is_due ? opened.event.enable() : 0) {
                 return error;
             }
         }
@@ -80,59 +106,55 @@ int EventSet::enable() const {
 
 void EventSet::disable() const {
     for (const auto& [task, target] : targets_) {
-        // Backwards, so that the tracker outlasts the samplers.
-        std::for_each(target.events.rbegin(), target.events.rend(), [](const Opened& each) { each.event.disable(); });
+        std::for_each(target.events.rbegin(), target.events.rend(), [this](const Opened& opened) {
+            if (!planned_[opened.planned].is_member) {
+                opened.event.disable();
+            }
+        });
     }
 }
 
-std::vector<std::uint64_t> EventSet::ids(std::size_t planned) const {
-    std::vector<std::uint64_t> found;
-    for (const auto& [task, target] : targets_) {
-        for (const Opened& opened : target.events) {
-            if (opened.planned == planned) {
-                found.push_back(opened.id);
-            }
+void EventSet::resume(Role role) const {
+    visit([&](const Opened& opened) {
+        if (planned_[opened.planned].role == role) {
+            opened.event.enable();
         }
-    }
+    });
+}
+
+std::vector<std::vector<std::uint64_t>> EventSet::ids(std::optional<int> cpu) const {
+    std::vector<std::vector<std::uint64_t>> found(planned_.size());
+    visit([&](const Opened& opened) {
+        if (opened.event && planned_[opened.planned].writes_records() && opened.cpu == cpu.value_or(opened.cpu)) {
+            found[opened.planned].push_back(opened.id);
+        }
+    });
     return found;
 }
 
-void EventSet::emit_totals() {
-    if (totals_.empty()) {
-        return;
-    }
-    for (gharial_value& total : totals_) {
-        total = integer_value(total.counter, 0, total.instance);
-    }
-    for (const auto& [task, target] : targets_) {
-        for (const Opened& opened : target.events) {
-            if (planned_[opened.planned].counter == GHARIAL_ALL) {
-                continue;
-            }
-            gharial_value& total = totals_[first_total_[opened.planned] + opened.cpu_index];
-            if (const auto reading = opened.event.read()) {
-                total.as.integer += static_cast<std::int64_t>(reading->value);
-            } else {
-                // A sum that lacks one thread would look like a total that had wrapped.
-                total.type = GHARIAL_VALUE_MISSING;
-            }
+const perf::Event* EventSet::find(Role role, int cpu) const {
+    const perf::Event* found = nullptr;
+    visit([&](const Opened& opened) {
+        if (opened.event && opened.cpu == cpu && planned_[opened.planned].role == role) {
+            found = &opened.event;
         }
-    }
-    host_.emit(totals_);
+    });
+    return found;
+}
+
+std::optional<std::uint64_t> EventSet::lost_by(const Opened& opened) const {
+    const bool is_counted = (planned_[opened.planned].attr.read_format & perf::format_lost) != 0;
+    const auto reading = is_counted ? opened.event.read() : std::nullopt;
+    return reading ? std::optional(reading->lost) : std::nullopt;
 }
 
 std::optional<std::uint64_t> EventSet::lost() const {
     std::optional<std::uint64_t> sum;
-    for (const auto& [task, target] : targets_) {
-        for (const Opened& opened : target.events) {
-            if ((planned_[opened.planned].attr.read_format & perf::format_lost) == 0) {
-                continue;
-            }
-            if (const auto reading = opened.event.read()) {
-                sum = sum.value_or(0) + reading->lost;
-            }
+    visit([&](const Opened& opened) {
+        if (const auto count = lost_by(opened)) {
+            sum = sum.value_or(lost_by_removed_) + *count;
         }
-    }
+    });
     return sum;
 }
 

@@ -22,14 +22,20 @@ void summarise_pmu_file(const Host& host, const std::string& pmu, std::string fi
 
 } // namespace
 
-std::vector<int> online_cpus(const Host& host) {
-    std::vector<int> numbers;
+Cpus read_cpus(const Host& host) {
+    Cpus cpus;
     for (const Cpu& cpu : read_topology(host.root()).cpus) {
-        if (cpu.online) {
-            numbers.push_back(cpu.number);
-        }
+        (cpu.online ? cpus.online : cpus.offline).push_back(cpu.number);
     }
-    return numbers.empty() ? std::vector{0} : numbers;
+    return cpus.online.empty() ? Cpus{{0}, {}} : cpus;
+}
+
+std::string cpu_folder(int cpu) {
+    return "/sys/devices/system/cpu/cpu" + std::to_string(cpu);
+}
+
+std::string idle_time_file(std::size_t state) {
+    return "/cpuidle/state" + std::to_string(state) + "/time";
 }
 
 std::vector<std::string> pmu_names(const Host& host) {

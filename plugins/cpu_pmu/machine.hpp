@@ -12,8 +12,21 @@ namespace gharial::cpu {
 /// The kernel never fires its sampling timer more often than this, in Hz.
 constexpr std::uint32_t fastest_timer = 100'000;
 
-/// Never empty.
-std::vector<int> online_cpus(const Host& host);
+constexpr const char* missing_pmu_fix = "in a virtual machine, turn on its virtual PMU; on a board, enable the PMU's "
+                                        "driver (CONFIG_HW_PERF_EVENTS on Arm) and its node in the device tree";
+
+/// Those that are present, by number. CPUs that are only possible are in neither list.
+struct Cpus {
+    std::vector<int> online; ///< never empty
+    std::vector<int> offline;
+};
+
+Cpus read_cpus(const Host& host);
+
+std::string cpu_folder(int cpu);
+/// In a CPU's folder: kHz, and the microseconds spent in an idle state.
+constexpr const char* frequency_file = "/cpufreq/scaling_cur_freq";
+std::string idle_time_file(std::size_t state);
 
 std::vector<std::string> pmu_names(const Host& host);
 

@@ -4,7 +4,6 @@
 #include "plugins/cpu_pmu/checks.hpp"
 #include "plugins/cpu_pmu/machine.hpp"
 #include "plugins/cpu_pmu/recording.hpp"
-#include "plugins/cpu_pmu/stacks.hpp"
 
 #include <memory>
 
@@ -18,8 +17,7 @@ public:
     std::vector<Option> options() const override { return declared_options(); }
 
     Status probe() override {
-        cpus_ = online_cpus(host);
-        access_ = try_access(host, cpus_.front());
+        access_ = try_access(host, read_cpus(host).online.front());
         if (access_.own_processes != 0) {
             return Status::unavailable(explain_refusal(host, Privilege::own_processes, access_.own_processes).text());
         }
@@ -35,30 +33,32 @@ public:
             host.withdraw("PERF_COUNT_SW_CONTEXT_SWITCHES", reason);
             host.withdraw("PERF_COUNT_SW_CPU_MIGRATIONS", reason);
         }
+        hardware_.emplace(host).describe(access_);
         return Status::ok();
     }
 
-    void run_checks() override { check_machine(host, access_, usable_cpus()); }
+    Status adopt(std::string_view /*counter*/, const Attributes& attributes) override {
+        return hardware_->adopt(attributes);
+    }
+
+    void run_checks() override { check_machine(host, access_, usable_cpus().online); }
 
     Status open(Request& request) override {
         const Settings settings = read_settings(host);
-        if (request.counters().empty() && settings.sample_rate == 0 && settings.context_switches != Wish::yes &&
-            !settings.off_cpu) {
+        if (request.counters().empty() && !settings.wants_records()) {
             return Status::nothing();
         }
-        if ((request.system_wide() || request.pids().empty() || !settings.cgroup.empty()) && access_.system_wide != 0) {
+        const bool system_wide = request.system_wide() || request.pids().empty() || !settings.cgroup.empty();
+        if (system_wide && access_.system_wide != 0) {
             return Status::unavailable("cannot record the whole system, only a command or a pid: " +
                                        explain_refusal(host, Privilege::system_wide, access_.system_wide).text());
         }
-        if (settings.call_graph == CallGraph::dwarf && !can_copy_user_stacks()) {
-            return Status::unavailable("--call-graph dwarf needs x86-64, arm64 or 32-bit Arm; use --call-graph fp");
-        }
         raise_descriptor_limit();
-        cpus_ = online_cpus(host);
-        std::vector<int> cpus = usable_cpus();
-        Plan plan = make_plan(host, request, settings, access_, cpus.front());
-        auto recording = std::make_unique<Recording>(host, settings, std::move(plan), std::move(cpus));
-        Status status = recording->open(request);
+        const Cpus cpus = usable_cpus();
+        const Circumstances given{host, settings, access_, *hardware_, cpus, system_wide};
+        Trials trials(host, system_wide ? perf::every_task : perf::this_thread, cpus.online.front());
+        auto recording = std::make_unique<Recording>(given, make_plan(given, request, trials));
+        Status status = recording->open(given, request);
         if (status.is_ok()) {
             recording_ = std::move(recording);
         }
@@ -81,29 +81,31 @@ public:
     void close() override { recording_.reset(); }
 
 private:
-    /// Leaves out those that the kernel does not have online after all. Never empty.
-    std::vector<int> usable_cpus() const {
-        const int pid = access_.system_wide == 0 ? perf::every_task : perf::this_thread;
+    /// Leaves out those that the kernel does not have after all.
+    Cpus usable_cpus() const {
+        Cpus cpus = read_cpus(host);
+        const auto is_refused = [this](int pid, int cpu) {
+            const int error = perf::Event(host, plainest_attr(), pid, cpu).error();
+            return error == ENODEV || error == EINVAL;
+        };
+        std::erase_if(cpus.offline, [&](int cpu) { return is_refused(perf::this_thread, cpu); });
         std::vector<int> usable;
         std::string refused;
-        for (const int cpu : cpus_) {
-            const int error = perf::Event(host, dummy_attr(), pid, cpu).error();
-            if (error == ENODEV || error == EINVAL) {
+        for (const int cpu : cpus.online) {
+            if (is_refused(access_.system_wide == 0 ? perf::every_task : perf::this_thread, cpu)) {
                 refused += " " + std::to_string(cpu);
             } else {
                 usable.push_back(cpu);
             }
         }
-        if (usable.empty()) {
-            return cpus_;
-        }
-        if (!refused.empty()) {
+        if (!usable.empty() && !refused.empty()) {
             host.warn("these CPUs are listed as online, but take no perf events:" + refused);
+            cpus.online = std::move(usable);
         }
-        return usable;
+        return cpus;
     }
 
-    std::vector<int> cpus_;
+    std::optional<Hardware> hardware_;
     Access access_;
     std::unique_ptr<Recording> recording_;
 };

@@ -1,12 +1,12 @@
 #include "plugins/cpu_pmu/recording.hpp"
 
-#include "plugins/cpu_pmu/inventory.hpp"
-#include "plugins/cpu_pmu/machine.hpp"
+#include "plugins/cpu_pmu/declarations.hpp"
+#include "plugins/cpu_pmu/power_levels.hpp"
 #include "plugins/cpu_pmu/processes.hpp"
 #include "plugins/cpu_pmu/running.hpp"
+#include "plugins/cpu_pmu/thread_counts.hpp"
 
 #include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -19,183 +19,193 @@ constexpr double slowest_drain = 10;
 /// For rings that only take the forks seen while attaching.
 constexpr std::size_t fork_ring_size = 64 << 10;
 
-constexpr std::size_t most_stale_pids = 1024;
-
-/// 4 MiB.
-constexpr std::size_t pieces_for_each_read = 64;
-
 } // namespace
 
-Recording::Recording(const Host& host, Settings settings, Plan plan, std::vector<int> cpus)
-    : host_(host), settings_(std::move(settings)), plan_(std::move(plan)), cpus_(std::move(cpus)),
-      events_(host, plan_.events, cpus_, rings_), drain_(host, rings_), copier_(host, settings_.keep_size),
-      kept_files_(host, copier_) {
-    drain_.expect_stacks(settings_.stack_size);
+Recording::Recording(const Circumstances& given, Plan plan)
+    : host_(given.host), plan_(std::move(plan)), system_wide_(given.system_wide),
+      writes_records_(plan_.has(Role::tracker)), ring_size_(wanted_ring_size(given.settings)),
+      clock_(host_, plan_.kernel),
+      watch_(host_, given.cpus,
+             given.access.system_wide == 0 &&
+                 (system_wide_ || !plan_.thread_counters.empty() || !plan_.levels.empty())),
+      events_(host_, plan_.events, rings_), spe_(host_, given.settings.spe.buffer_size), drain_(host_, rings_, clock_),
+      counts_(host_, plan_, events_, watch_), roster_(host_, drain_, given.settings.keep_size) {
+    drain_.expect_stacks(given.settings.stack_size);
 }
 
-Status Recording::open(Request& request) {
-    system_wide_ = request.system_wide() || request.pids().empty() || !settings_.cgroup.empty();
-    if (!settings_.cgroup.empty()) {
-        events_.confine_to(cgroup_.emplace(host_, settings_.cgroup, cpus_.front()).fd());
+Status Recording::open(const Circumstances& given, Request& request) {
+    std::vector<int> cpus = given.cpus.online;
+    if (!system_wide_) {
+        // A task's events outlast hotplug, but children could not inherit any that were opened later.
+        cpus.insert(cpus.end(), given.cpus.offline.begin(), given.cpus.offline.end());
     }
-    const bool writes_records = plan_.has(Role::tracker);
-    if (writes_records) {
-        map_rings(wanted_ring_size(settings_));
+    if (!given.settings.cgroup.empty()) {
+        try {
+            events_.confine_to(cgroup_.emplace(host_, given.settings.cgroup, cpus.front()).fd());
+        } catch (const std::runtime_error& error) {
+            return Status::unavailable(error.what());
+        }
+        roster_.confine_to(*cgroup_);
     }
-    if (Status status = open_targets(request); !status.is_ok()) {
+    if (writes_records_) {
+        map_rings(cpus, ring_size_);
+    }
+    if (Status status = open_targets(request, cpus); !status.is_ok()) {
         return status;
     }
-    plan_.trials.clear();
-
-    if (writes_records) {
+    if (writes_records_) {
         request.grant_rate(std::max(request.rate(), slowest_drain));
-        for (const auto& [cpu, each] : rings_) {
-            host_.wake(&gharial_host_wake::watch, each.owner.fd(), POLLIN);
-        }
     } else {
         rings_.clear();
     }
+    for (const auto& [cpu, each] : rings_) {
+        spe_.add_cpu(cpu, each.ring, events_);
+        host_.wake(&gharial_host_wake::watch, each.owner.fd(), POLLIN);
+    }
+    open_side_sources(given, request);
     poll_interval_ = request.rate() > 0 ? static_cast<std::uint64_t>(1e9 / request.rate()) : 0;
-    summarise();
-    declare_events();
+    summarise(host_, plan_, system_wide_);
+    declare_events(host_, plan_, system_wide_);
     return Status::ok();
 }
 
-void Recording::map_rings(std::size_t size) {
-    rings_ = open_rings(host_, cpus_, system_wide_ ? perf::every_task : perf::this_thread, size);
-    if (const std::size_t granted = rings_.begin()->second.ring.size(); granted < size) {
-        host_.warn("each CPU's ring is " + in_kib(granted) + ", not " + in_kib(size) + ": " +
-                   explain_locked_memory(host_, cpus_.size(), size).text());
+void Recording::map_rings(const std::vector<int>& cpus, std::size_t size) {
+    rings_ = open_rings(host_, plan_.kernel.dummy(), cpus, system_wide_ ? perf::every_task : perf::this_thread, size);
+    ring_size_ = rings_.begin()->second.ring.size();
+    if (ring_size_ < size) {
+        host_.warn("each CPU's ring is " + in_kib(ring_size_) + ", not " + in_kib(size) + ": " +
+                   explain_locked_memory(host_, cpus.size(), size).text());
     }
 }
 
-Status Recording::open_targets(const Request& request) {
+Status Recording::open_targets(const Request& request, const std::vector<int>& cpus) {
     if (system_wide_) {
-        const int error = events_.add(perf::every_task, Trigger::start);
+        const int error = events_.add(perf::every_task, Trigger::start, cpus);
         return error == 0 ? Status::ok() : Status::failed(explain_target_error(host_, perf::every_task, error));
     }
     for (const int pid : request.pids().subspan(request.launched() ? 1 : 0)) {
         // A thread's id stands for its process.
-        pids_.insert(static_cast<int>(status_number(host_, pid, "Tgid").value_or(pid)));
+        running_targets_.insert(static_cast<int>(status_number(host_, pid, "Tgid").value_or(pid)));
     }
     if (request.launched()) {
         launched_ = request.pids()[0];
-        if (const int error = events_.add(*launched_, Trigger::exec)) {
+        if (const int error = events_.add(*launched_, Trigger::exec, cpus)) {
             return Status::failed(explain_target_error(host_, *launched_, error));
         }
     }
-    drain_.follow_processes(pids_);
-    if (pids_.empty()) {
+    roster_.confine_to(running_targets_);
+    if (running_targets_.empty()) {
         return Status::ok();
     }
     if (rings_.empty()) {
-        map_rings(std::max(fork_ring_size, perf::page_size()));
+        map_rings(cpus, std::max(fork_ring_size, perf::page_size()));
     }
-    return attach_to_running(host_, pids_, launched_, cpus_, rings_, events_);
+    return attach_to_running(host_, running_targets_, launched_, {plan_.kernel, clock_, cpus, rings_, events_});
 }
 
-void Recording::summarise() const {
-    const auto set_flag = [this](const char* name, bool value) {
-        host_.perf(&gharial_host_perf::set_attribute, name, value ? "1" : "0");
-    };
-    host_.perf(&gharial_host_perf::set_attribute, "nosync", "");
-    // A viewer that is told otherwise looks for the schedule in sched_switch samples, and not in switch records.
-    set_flag("perf.can_access_tracepoints", false);
-    set_flag("perf.has_attr_context_switch", plan_.context_switches);
-    set_flag("perf.is_root", ::geteuid() == 0);
-    set_flag("perf.is_system_wide", system_wide_);
-    if (plan_.off_cpu) {
-        set_flag("perf.off_cpu", true);
+void Recording::open_side_sources(const Circumstances& given, Request& request) {
+    if (!plan_.thread_counters.empty()) {
+        auto counts = std::make_unique<ThreadCounts>(host_, plan_, ring_size_,
+                                                     cgroup_ ? std::optional(cgroup_->fd()) : std::nullopt);
+        if (!system_wide_) {
+            std::set<int> pids = running_targets_;
+            if (launched_) {
+                pids.insert(*launched_);
+            }
+            counts->confine_to(std::move(pids));
+        }
+        side_sources_.push_back(std::move(counts));
     }
-    host_.perf(&gharial_host_perf::set_attribute, "perf.max_stack", std::to_string(deepest_stack(host_)).c_str());
-    summarise_pmus(host_);
-    host_.perf(&gharial_host_perf::set_sample_rate, plan_.sample_rate);
-    if (plan_.samples_kernel) {
-        host_.perf(&gharial_host_perf::want_kernel_symbols);
-    }
-}
-
-void Recording::declare_events() const {
-    for (std::uint32_t index = 0; index < plan_.events.size(); ++index) {
-        if (const PlannedEvent& event = plan_.events[index]; event.writes_records()) {
-            perf_event_attr attr = event.attr;
-            attr.inherit = !system_wide_;
-            host_.perf(&gharial_host_perf::declare_event, index, event.counter,
-                       event.role == Role::sampler ? GHARIAL_PERF_SAMPLER : 0, &attr, sizeof attr);
+    for (const Source source : {Source::frequency, Source::idle_state}) {
+        const auto is_wanted = [source](const PlannedLevel& level) { return level.source == source; };
+        try {
+            if (std::any_of(plan_.levels.begin(), plan_.levels.end(), is_wanted)) {
+                side_sources_.push_back(std::make_unique<PowerLevels>(given, plan_, clock_, source));
+            }
+        } catch (const pmu::Error& error) {
+            for (const PlannedLevel& level : plan_.levels) {
+                if (is_wanted(level)) {
+                    request.refuse(*request.counters()[level.counter], error.what());
+                }
+            }
         }
     }
-}
-
-void Recording::bind_events() const {
-    for (std::uint32_t index = 0; index < plan_.events.size(); ++index) {
-        if (plan_.events[index].writes_records()) {
-            const std::vector<std::uint64_t> ids = events_.ids(index);
-            host_.perf(&gharial_host_perf::bind_ids, index, ids.data(), ids.size());
-        }
-    }
-    for (const auto& [cpu, each] : rings_) {
-        host_.perf(&gharial_host_perf::cpu_state, cpu, 1);
-    }
-}
-
-void Recording::forget_ended_processes() {
-    // Exit records cannot tell: a process may outlive its main thread, and rings are not drained in order of time.
-    std::erase_if(pids_, [this](int pid) { return !File(host_, process_folder(pid)); });
-    pids_last_alive_ = pids_.size();
-}
-
-void Recording::describe_processes() {
-    if (!plan_.has(Role::tracker)) {
-        return;
-    }
-    std::vector<int> pids;
-    if (system_wide_) {
-        pids = cgroup_ ? cgroup_->processes() : all_processes(host_);
-    } else if (!pids_.empty()) {
-        pids_ = with_descendants(host_, std::move(pids_));
-        forget_ended_processes();
-        pids.assign(pids_.begin(), pids_.end());
-    }
-    Inventory inventory(host_);
-    for (const int pid : pids) {
-        keep_files(inventory.add(pid));
-        // Descriptions should precede the samples that need them, but not at the price of losing those.
-        if (drain_.is_urgent()) {
-            drain_.forward();
-        }
-    }
-}
-
-void Recording::keep_files(const std::vector<Mapping>& mappings) {
-    if (settings_.keep_size != 0) {
-        kept_files_.consider(mappings);
-    }
-}
-
-void Recording::copy_files(std::size_t most_pieces) {
-    for (; most_pieces != 0 && !copier_.is_idle(); --most_pieces) {
-        copier_.copy_piece();
-        if (drain_.is_urgent()) {
-            drain_.forward();
+    for (const auto& source : side_sources_) {
+        for (const int cpu : given.cpus.online) {
+            source->add_cpu(cpu);
         }
     }
 }
 
 Status Recording::start() {
-    bind_events();
-    // The totals' starting point: by the first read, a launched command may be well under way.
-    events_.emit_totals();
+    bind_ids(host_, events_);
+    watch_.restate();
     if (const int error = events_.enable()) {
         return Status::failed("cannot enable its perf events: " + error_text(error));
     }
+    for (const auto& source : side_sources_) {
+        source->start();
+    }
     // After enabling, so that whatever changes during the walk through /proc is in a record.
-    describe_processes();
+    if (writes_records_) {
+        roster_.describe();
+    }
     // Until its exec, the command is a copy of gharial.
     if (launched_) {
-        pids_.insert(*launched_);
+        roster_.add(*launched_);
     }
     next_poll_ = host_.now() + poll_interval_;
     return Status::ok();
+}
+
+void Recording::follow_hotplug() {
+    for (const CpuChange& change : watch_.poll()) {
+        if (system_wide_ && !change.is_online) {
+            close_cpu(change.cpu);
+        } else if (const int error = system_wide_ ? open_cpu(change.cpu) : 0) {
+            close_cpu(change.cpu);
+            host_.warn("CPU " + std::to_string(change.cpu) + " came online, but is not recorded: " + error_text(error));
+        }
+        for (const auto& source : side_sources_) {
+            if (change.is_online) {
+                source->add_cpu(change.cpu);
+            } else {
+                source->remove_cpu(change.cpu);
+            }
+        }
+    }
+}
+
+void Recording::close_cpu(int cpu) {
+    forward();
+    events_.remove_cpu(cpu);
+    counts_.remove_cpu(cpu);
+    spe_.remove_cpu(cpu);
+    if (rings_.contains(cpu)) {
+        host_.wake(&gharial_host_wake::unwatch, rings_.at(cpu).owner.fd());
+        rings_.erase(cpu);
+    }
+}
+
+int Recording::open_cpu(int cpu) {
+    if (writes_records_) {
+        perf_event_attr attr = plan_.kernel.dummy();
+        set_watermark(attr, ring_size_);
+        CpuRing opened(host_, perf::Event(host_, attr, perf::every_task, cpu), ring_size_);
+        if (opened.error() != 0) {
+            return opened.error();
+        }
+        host_.wake(&gharial_host_wake::watch, opened.owner.fd(), POLLIN);
+        rings_.emplace(cpu, std::move(opened));
+    }
+    if (const int error = events_.add(perf::every_task, Trigger::start, {cpu})) {
+        return error;
+    }
+    if (writes_records_) {
+        spe_.add_cpu(cpu, rings_.at(cpu).ring, events_);
+    }
+    bind_ids(host_, events_, cpu);
+    return events_.enable(cpu);
 }
 
 bool Recording::poll_is_due() {
@@ -208,37 +218,58 @@ bool Recording::poll_is_due() {
     return true;
 }
 
+void Recording::forward() {
+    drain_.forward();
+    spe_.forward();
+    if (drain_.take_aux_overflow()) {
+        host_.warn("SPE's buffer filled, so some of its samples are missing; raise cpu_pmu.spe_period or "
+                   "cpu_pmu.spe_buffer_kib");
+        if (!stopped_) {
+            events_.resume(Role::spe);
+        }
+    }
+}
+
 void Recording::read() {
-    if (stopped_ || poll_is_due()) {
-        events_.emit_totals();
+    const bool is_tick = stopped_ || poll_is_due();
+    if (is_tick) {
+        counts_.emit();
+        clock_.follow_drift();
+    }
+    for (const auto& source : side_sources_) {
+        source->read(is_tick);
     }
     if (stopped_) {
         drain_.finish(events_.lost());
+        forward();
+        watch_.finish();
     } else {
-        drain_.forward();
+        forward();
     }
-    keep_files(drain_.take_mappings());
-    if (stopped_) {
-        kept_files_.keep_jit_maps();
+    if (is_tick && !stopped_) {
+        follow_hotplug();
     }
-    copy_files(stopped_ ? SIZE_MAX : pieces_for_each_read);
-    if (pids_.size() > pids_last_alive_ * 2 + most_stale_pids) {
-        forget_ended_processes();
+    if (writes_records_ && stopped_) {
+        roster_.finish();
+    } else if (writes_records_) {
+        roster_.follow();
     }
 }
 
 void Recording::restate() {
-    declare_events();
-    bind_events();
-    copier_.start_afresh();
-    kept_files_.start_afresh();
-    describe_processes();
-    kept_files_.keep_jit_maps();
-    copy_files(SIZE_MAX);
+    declare_events(host_, plan_, system_wide_);
+    bind_ids(host_, events_);
+    watch_.restate();
+    if (writes_records_) {
+        roster_.restate();
+    }
 }
 
 void Recording::stop() {
     events_.disable();
+    for (const auto& source : side_sources_) {
+        source->stop();
+    }
     stopped_ = true;
 }
 

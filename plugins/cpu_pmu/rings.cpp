@@ -1,7 +1,5 @@
 #include "plugins/cpu_pmu/rings.hpp"
 
-#include "plugins/cpu_pmu/plan.hpp"
-
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -11,22 +9,18 @@ namespace gharial::cpu {
 namespace {
 
 /// Returns 0, or the errno of the mapping that failed.
-int map_rings(const Host& host, const std::vector<int>& cpus, int owner_pid, std::size_t size, Rings& rings) {
-    perf_event_attr attr = dummy_attr();
-    attr.watermark = 1;
-    // The other three quarters take what comes while the reader waits for a CPU.
-    attr.wakeup_watermark = size / 4;
+int map_rings(const Host& host, perf_event_attr attr, const std::vector<int>& cpus, int owner_pid, std::size_t size,
+              Rings& rings) {
+    set_watermark(attr, size);
     for (const int cpu : cpus) {
         perf::Event owner(host, attr, owner_pid, cpu);
         if (!owner) {
             throw std::runtime_error("cannot open a perf event on CPU " + std::to_string(cpu) + ": " +
                                      error_text(owner.error()));
         }
-        perf::Ring ring(host, owner, size);
-        if (ring.error() != 0) {
-            return ring.error();
+        if (const int error = rings.try_emplace(cpu, host, std::move(owner), size).first->second.error()) {
+            return error;
         }
-        rings.emplace(cpu, CpuRing{std::move(owner), std::move(ring)});
     }
     return 0;
 }
@@ -45,11 +39,18 @@ std::size_t wanted_ring_size(const Settings& settings) {
         std::max<std::size_t>(settings.ring_size != 0 ? settings.ring_size : automatic, perf::page_size()));
 }
 
-Rings open_rings(const Host& host, const std::vector<int>& cpus, int owner_pid, std::size_t size) {
+void set_watermark(perf_event_attr& owner, std::size_t size) {
+    owner.watermark = 1;
+    // The other three quarters take what comes while the reader waits for a CPU.
+    owner.wakeup_watermark = size / 4;
+}
+
+Rings open_rings(const Host& host, perf_event_attr owner, const std::vector<int>& cpus, int owner_pid,
+                 std::size_t size) {
     // All shrink together: the allowance is shared, so large rings on the first CPUs would leave none for the last.
     for (;; size /= 2) {
         Rings rings;
-        const int error = map_rings(host, cpus, owner_pid, size, rings);
+        const int error = map_rings(host, owner, cpus, owner_pid, size, rings);
         if (error == 0) {
             return rings;
         }

@@ -11,8 +11,8 @@
 namespace gharial::cpu {
 namespace {
 
-std::vector<PlannedEvent> fork_watch_plan() {
-    perf_event_attr attr = dummy_attr();
+std::vector<PlannedEvent> fork_watch_plan(const Kernel& kernel) {
+    perf_event_attr attr = kernel.dummy();
     attr.task = 1;
     attr.disabled = 0;
     return {{attr, Role::tracker}};
@@ -20,10 +20,8 @@ std::vector<PlannedEvent> fork_watch_plan() {
 
 class RunningProcesses final : public Attachable {
 public:
-    RunningProcesses(const Host& host, std::set<int> pids, std::optional<int> launched, const std::vector<int>& cpus,
-                     Rings& rings, EventSet& events)
-        : host_(host), pids_(std::move(pids)), launched_(launched), rings_(rings), events_(events),
-          watches_(host, watch_plan_, cpus, rings) {}
+    RunningProcesses(const Host& host, std::set<int> pids, std::optional<int> launched, const Attachments& to)
+        : host_(host), pids_(std::move(pids)), launched_(launched), to_(to), watches_(host, watch_plan_, to.rings) {}
 
     std::vector<int> live_threads() override {
         pids_ = with_descendants(host_, std::move(pids_));
@@ -48,10 +46,10 @@ public:
     std::optional<Opening> attach(int thread) override {
         // Attaching to thousands of threads takes long enough for a ring to fill.
         collect_forks();
-        int error = watches_.add(thread, Trigger::start);
+        int error = watches_.add(thread, Trigger::start, to_.cpus);
         const std::uint64_t begin = host_.now();
         if (error == 0) {
-            error = events_.add(thread, Trigger::start);
+            error = to_.events.add(thread, Trigger::start, to_.cpus);
         }
         if (error == 0) {
             return Opening{begin, host_.now()};
@@ -67,7 +65,7 @@ public:
     }
 
     void detach(int thread) override {
-        events_.remove(thread);
+        to_.events.remove(thread);
         watches_.remove(thread);
     }
 
@@ -76,11 +74,11 @@ public:
 
 private:
     void collect_forks() {
-        for (auto& [cpu, each] : rings_) {
+        for (auto& [cpu, each] : to_.rings) {
             each.ring.discard([this](const perf::Record& record) {
                 if (record.type() == PERF_RECORD_FORK) {
                     const TaskRecord task(record);
-                    forks_.push_back({task.parent_tid, task.tid, task.time});
+                    forks_.push_back({task.parent_tid, task.tid, to_.clock.to_capture(task.time)});
                 }
             });
         }
@@ -89,9 +87,8 @@ private:
     const Host& host_;
     std::set<int> pids_;
     std::optional<int> launched_;
-    Rings& rings_;
-    EventSet& events_;
-    const std::vector<PlannedEvent> watch_plan_ = fork_watch_plan();
+    const Attachments& to_;
+    const std::vector<PlannedEvent> watch_plan_ = fork_watch_plan(to_.kernel);
     EventSet watches_;
     std::vector<Fork> forks_;
     std::map<int, int> process_of_;
@@ -101,10 +98,10 @@ private:
 } // namespace
 
 Status attach_to_running(const Host& host, const std::set<int>& pids, std::optional<int> launched,
-                         const std::vector<int>& cpus, Rings& rings, EventSet& events) {
+                         const Attachments& to) {
     std::map<int, int> forbidden;
     {
-        RunningProcesses processes(host, pids, launched, cpus, rings, events);
+        RunningProcesses processes(host, pids, launched, to);
         if (const std::size_t doubtful = attach_all(processes)) {
             host.warn(std::to_string(doubtful) +
                       " threads started while gharial was attaching, and may be recorded only in part; -a misses none");
@@ -112,17 +109,17 @@ Status attach_to_running(const Host& host, const std::set<int>& pids, std::optio
         forbidden = processes.forbidden();
     }
     // The capture does not declare the watches, so none of their records may reach it.
-    for (auto& [cpu, each] : rings) {
+    for (auto& [cpu, each] : to.rings) {
         each.ring.discard([](const perf::Record& /*record*/) {});
     }
     if (forbidden.empty()) {
-        return events.empty() ? Status::unavailable(explain_target_error(host, *pids.begin(), ESRCH)) : Status::ok();
+        return to.events.empty() ? Status::unavailable(explain_target_error(host, *pids.begin(), ESRCH)) : Status::ok();
     }
     std::string reason = explain_target_error(host, forbidden.begin()->first, forbidden.begin()->second);
     if (forbidden.size() > 1) {
         reason += " (" + std::to_string(forbidden.size()) + " processes were refused in all)";
     }
-    if (events.empty()) {
+    if (to.events.empty()) {
         return Status::unavailable(reason);
     }
     host.warn(reason);

@@ -1,11 +1,28 @@
 #include "plugins/cpu_pmu/settings.hpp"
 
+#include <gharial/pmu/tables.hpp>
+
+#include <bit>
+
 namespace gharial::cpu {
 namespace {
 
 Wish wish_option(const Host& host, const char* name) {
     const std::string_view value = host.option(name);
     return value == "yes" ? Wish::yes : value == "no" ? Wish::no : Wish::automatic;
+}
+
+SpeSettings read_spe_settings(const Host& host) {
+    const auto number = [&](const char* name) { return static_cast<std::uint64_t>(host.integer_option(name)); };
+    return {.is_wanted = host.boolean_option("spe"),
+            .period = number("spe_period"),
+            .branches = host.boolean_option("spe_branches"),
+            .loads = host.boolean_option("spe_loads"),
+            .stores = host.boolean_option("spe_stores"),
+            .events = number("spe_events"),
+            .excluded_events = number("spe_excluded_events"),
+            .min_latency = number("spe_min_latency"),
+            .buffer_size = std::bit_ceil(static_cast<std::size_t>(number("spe_buffer_kib")) * 1024)};
 }
 
 } // namespace
@@ -67,6 +84,57 @@ std::vector<Option> declared_options() {
          .name = "keep_mib",
          .description = "MiB of containers' binaries and JIT maps that the capture may keep; 0 keeps none",
          .default_value = "256"},
+        {.type = GHARIAL_OPTION_TEXT,
+         .name = "groups",
+         .description = "Hardware counters that must be on the PMU together, as in A+B,C+D",
+         .default_value = ""},
+        {.type = GHARIAL_OPTION_BOOLEAN,
+         .name = "multiplex",
+         .description = "Let events take turns when the PMU has too few counters; otherwise the last are refused",
+         .default_value = "true"},
+        {.type = GHARIAL_OPTION_CHOICE,
+         .name = "power_source",
+         .description = "Where frequencies and idle states come from; auto uses tracepoints where they work",
+         .default_value = "auto",
+         .choices = "auto,tracepoint,sysfs"},
+        pmu::tables_option,
+        {.type = GHARIAL_OPTION_BOOLEAN,
+         .name = "spe",
+         .description = "Record Arm's Statistical Profiling Extension",
+         .default_value = "false"},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .minimum = 256,
+         .maximum = UINT32_MAX,
+         .name = "spe_period",
+         .description = "Operations between SPE samples",
+         .default_value = "100000"},
+        {.type = GHARIAL_OPTION_BOOLEAN,
+         .name = "spe_branches",
+         .description = "Keep branches; with none of the three kinds chosen, all operations are kept",
+         .default_value = "false"},
+        {.type = GHARIAL_OPTION_BOOLEAN, .name = "spe_loads", .description = "Keep loads", .default_value = "false"},
+        {.type = GHARIAL_OPTION_BOOLEAN, .name = "spe_stores", .description = "Keep stores", .default_value = "false"},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .maximum = INT64_MAX,
+         .name = "spe_events",
+         .description = "Keep only samples with all of these bits of the events packet",
+         .default_value = "0"},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .maximum = INT64_MAX,
+         .name = "spe_excluded_events",
+         .description = "Keep only samples with none of these bits; needs SPE 1.2",
+         .default_value = "0"},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .maximum = 4095,
+         .name = "spe_min_latency",
+         .description = "Keep only operations that took at least this many cycles",
+         .default_value = "0"},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .minimum = 128,
+         .maximum = 1 << 20,
+         .name = "spe_buffer_kib",
+         .description = "KiB of SPE's buffer on each CPU, rounded up to a power of two",
+         .default_value = "4096"},
     };
 }
 
@@ -76,6 +144,7 @@ Settings read_settings(const Host& host) {
                                  : method == "dwarf" ? CallGraph::dwarf
                                                      : CallGraph::none;
     const auto stack_size = static_cast<std::uint32_t>(host.integer_option("stack_bytes")) / 8 * 8;
+    const std::string_view source = host.option("power_source");
     return {.sample_rate = static_cast<std::uint32_t>(host.integer_option("sample_rate")),
             .call_graph = call_graph,
             .kernel = wish_option(host, "kernel"),
@@ -85,7 +154,13 @@ Settings read_settings(const Host& host) {
             .off_cpu = host.boolean_option("off_cpu"),
             .per_thread = host.boolean_option("per_thread"),
             .cgroup = std::string(host.option("cgroup")),
-            .keep_size = static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20};
+            .keep_size = static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20,
+            .groups = std::string(host.option("groups")),
+            .multiplex = host.boolean_option("multiplex"),
+            .power_source = source == "auto"    ? LevelSource::automatic
+                            : source == "sysfs" ? LevelSource::sysfs
+                                                : LevelSource::tracepoint,
+            .spe = read_spe_settings(host)};
 }
 
 } // namespace gharial::cpu

@@ -12,6 +12,20 @@ enum class CallGraph { frame_pointers, dwarf, none };
 
 constexpr std::uint32_t default_sample_rate = 1009;
 
+enum class LevelSource { automatic, tracepoint, sysfs };
+
+struct SpeSettings {
+    bool is_wanted = false;
+    std::uint64_t period = 0;
+    bool branches = false; ///< with none of the three, every operation is kept
+    bool loads = false;
+    bool stores = false;
+    std::uint64_t events = 0;
+    std::uint64_t excluded_events = 0;
+    std::uint64_t min_latency = 0;
+    std::size_t buffer_size = 0; ///< in bytes, a power of two
+};
+
 /// The provider's options, as the user set them.
 struct Settings {
     std::uint32_t sample_rate = default_sample_rate;
@@ -24,6 +38,13 @@ struct Settings {
     bool per_thread = false;
     std::string cgroup;
     std::uint64_t keep_size = 0; ///< in bytes, of the files kept in the capture
+    std::string groups;
+    bool multiplex = true;
+    LevelSource power_source = LevelSource::automatic;
+    SpeSettings spe;
+
+    /// Whether it asks for records, even with no counters.
+    bool wants_records() const { return sample_rate != 0 || context_switches == Wish::yes || off_cpu || spe.is_wanted; }
 };
 
 std::vector<Option> declared_options();

@@ -64,18 +64,17 @@ std::uint64_t Ring::unit_end(std::uint64_t end) {
     return position;
 }
 
-bool Ring::copy_out(std::uint32_t cpu, std::size_t size) const {
+std::span<std::byte> Ring::copy_out(std::uint32_t cpu, std::size_t size) const {
     auto* unit = static_cast<std::byte*>(
         host_->raw(&gharial_host_raw::reserve, GHARIAL_RAW_PERF, cpu, 0, size, GHARIAL_RAW_WAIT));
     if (unit == nullptr) {
-        return false;
+        return {};
     }
     const std::size_t offset = tail_ & (size_ - 1);
     const std::size_t before_wrap = std::min(size, size_ - offset);
     std::memcpy(unit, data_ + offset, before_wrap);
     std::memcpy(unit + before_wrap, data_, size - before_wrap);
-    host_->raw(&gharial_host_raw::commit, size);
-    return true;
+    return {unit, size};
 }
 
 } // namespace gharial::perf

@@ -1,6 +1,7 @@
 if(TARGET cpu_pmu)
-  gharial_unit_tests(cpu_pmu_tests gharial::sdk)
-  foreach(name access attach build_id drain inventory machine mapping plan processes rings stacks)
+  gharial_unit_tests(cpu_pmu_tests gharial::pmu)
+  foreach(name access attach build_id drain file_copier grouping inventory kernel machine mapping perf_clock processes
+               rings scaling thread_ledger tracepoints)
     target_sources(cpu_pmu_tests PRIVATE ${PROJECT_SOURCE_DIR}/plugins/cpu_pmu/${name}.cpp)
   endforeach()
 endif()

@@ -10,7 +10,7 @@ class RingDrain : public testing::Test {
 protected:
     static constexpr std::size_t size = 64 << 10;
 
-    RingDrain() { rings.emplace(0, CpuRing{perf::Event(), perf::Ring(fake.host(), perf::Event(), size)}); }
+    RingDrain() { rings.try_emplace(0, fake.host(), perf::Event(), size); }
 
     void put(std::uint32_t type, const std::vector<std::uint64_t>& body) {
         auto& head = reinterpret_cast<perf_event_mmap_page*>(fake.mapping.data())->data_head;
@@ -23,7 +23,8 @@ protected:
 
     FakeHost fake;
     Rings rings;
-    Drain drain{fake.host(), rings};
+    PerfClock clock{fake.host(), Kernel()};
+    Drain drain{fake.host(), rings, clock};
 };
 
 TEST_F(RingDrain, SaysOnceThatTheKernelThrottled) {

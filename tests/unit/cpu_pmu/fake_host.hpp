@@ -58,9 +58,6 @@ private:
         if (name == GHARIAL_EXT_RAW) {
             return &of(table).raw_;
         }
-        if (name == GHARIAL_EXT_GAPS) {
-            return &of(table).gaps_;
-        }
         return name == GHARIAL_EXT_PERF ? &of(table).perf_ : nullptr;
     }
 
@@ -98,9 +95,8 @@ private:
             },
         .existing_maps = [](const gharial_host* table, int pid, const char* lines) { of(table).maps[pid] += lines; },
         .build_id = [](const gharial_host* table, const char* path, std::uint64_t, const std::uint8_t* id,
-                       std::uint32_t size) { of(table).build_ids.emplace_back(path, std::string(id, id + size)); }};
-
-    gharial_host_gaps gaps_{.lost = [](const gharial_host* table, std::uint64_t count) { of(table).lost += count; }};
+                       std::uint32_t size) { of(table).build_ids.emplace_back(path, std::string(id, id + size)); },
+        .lost_in_kernel = [](const gharial_host* table, std::uint64_t count) { of(table).lost += count; }};
 
     std::string root_ = make_root();
     gharial_host table_{.host_data = this,

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <span>
 
 namespace gharial::perf {
 
@@ -53,13 +54,22 @@ public:
     /// host. Returns false, leaving the rest in the ring, if the capture can take no more.
     template <typename Observer>
     bool forward(std::uint32_t cpu, Observer observe) {
+        return forward(cpu, observe, [](std::span<std::byte> /*records*/) {});
+    }
+
+    /// The same, but `edit` may change the copies, a few whole records at a time. It must not call the host either.
+    template <typename Observer, typename Editor>
+    bool forward(std::uint32_t cpu, Observer observe, Editor edit) {
         const std::uint64_t end = head();
         while (tail_ != end) {
             const std::uint64_t start = tail_;
             const std::uint64_t stop = unit_end(end);
-            if (!copy_out(cpu, stop - start)) {
+            const std::span<std::byte> unit = copy_out(cpu, stop - start);
+            if (unit.empty()) {
                 return false;
             }
+            edit(unit);
+            host_->raw(&gharial_host_raw::commit, unit.size());
             visit(start, stop, observe);
             release(stop);
         }
@@ -78,6 +88,8 @@ public:
     }
 
 private:
+    friend class AuxRing;
+
     template <typename Observer>
     void visit(std::uint64_t position, std::uint64_t stop, Observer& observe) const {
         while (position != stop) {
@@ -91,7 +103,8 @@ private:
     std::uint64_t head() const;
     /// Where the whole records that fit one raw unit end. Throws, having emptied the ring, if one is malformed.
     std::uint64_t unit_end(std::uint64_t end);
-    bool copy_out(std::uint32_t cpu, std::size_t size) const;
+    /// Into a reservation; empty if there is no room.
+    std::span<std::byte> copy_out(std::uint32_t cpu, std::size_t size) const;
     void release(std::uint64_t position);
 
     const Host* host_;

@@ -1,0 +1,81 @@
+#include "plugins/cpu_pmu/cpu_counts.hpp"
+
+#include "plugins/cpu_pmu/scaling.hpp"
+
+namespace gharial::cpu {
+
+void CpuCounts::Total::add(const perf::Event& event) {
+    is_open = true;
+    if (const auto reading = event.read()) {
+        now.value += reading->value;
+        now.time_enabled += reading->time_enabled;
+        now.time_running += reading->time_running;
+    } else {
+        is_whole = false;
+    }
+}
+
+void CpuCounts::Total::finish() {
+    *this = {.last = is_whole ? now : last};
+}
+
+CpuCounts::CpuTotals& CpuCounts::totals_on(int cpu) {
+    CpuTotals& totals = cpus_[cpu];
+    totals.counters.resize(planned_.size());
+    return totals;
+}
+
+void CpuCounts::read_yardsticks(Total CpuTotals::*total) {
+    if (has_yardstick_) {
+        events_.visit([&](const EventSet::Opened& opened) {
+            if (planned_[opened.planned].role == Role::yardstick) {
+                (totals_on(opened.cpu).*total).add(opened.event);
+            }
+        });
+    }
+}
+
+void CpuCounts::emit() {
+    read_yardsticks(&CpuTotals::stay_before);
+    events_.visit([this](const EventSet::Opened& opened) {
+        if (planned_[opened.planned].counter != GHARIAL_ALL) {
+            totals_on(opened.cpu).counters[opened.planned].add(opened.event);
+        }
+    });
+    read_yardsticks(&CpuTotals::stay_after);
+    values_.clear();
+    for (auto& [cpu, totals] : cpus_) {
+        add_values(cpu, totals);
+    }
+    if (!values_.empty()) {
+        host_.emit(values_);
+    }
+}
+
+void CpuCounts::add_values(int cpu, CpuTotals& totals) {
+    const Stay stay{.inner = increase_between(totals.stay_after.last, totals.stay_before.now),
+                    .outer = increase_between(totals.stay_before.last, totals.stay_after.now)};
+    totals.stay_before.finish();
+    totals.stay_after.finish();
+    const bool is_online = watch_.is_online(cpu);
+    // A group's members take their leader's times, so that scaling keeps their ratios.
+    perf::Reading timed;
+    for (std::size_t index = 0; index < planned_.size(); ++index) {
+        Total& total = totals.counters[index];
+        if (!total.is_open) {
+            continue;
+        }
+        const PlannedEvent& planned = planned_[index];
+        const perf::Reading increase = increase_between(total.last, total.now);
+        timed = planned.is_member ? timed : increase;
+        timed.value = increase.value;
+        if (is_online || increase.value != 0) {
+            values_.push_back(total.is_whole
+                                  ? scaled_value(planned.counter, cpu, timed, has_yardstick_ ? &stay : nullptr)
+                                  : missing_value(planned.counter, cpu));
+        }
+        total.finish();
+    }
+}
+
+} // namespace gharial::cpu

@@ -1,0 +1,17 @@
+#pragma once
+
+// What the capture must be told of the events before their records can be read.
+
+#include "plugins/cpu_pmu/event_set.hpp"
+
+namespace gharial::cpu {
+
+/// The attributes of the capture's summary. Only in open.
+void summarise(const Host& host, const Plan& plan, bool system_wide);
+
+void declare_events(const Host& host, const Plan& plan, bool system_wide);
+
+/// Of one CPU's events, or of all.
+void bind_ids(const Host& host, const EventSet& events, std::optional<int> cpu = std::nullopt);
+
+} // namespace gharial::cpu

@@ -1,0 +1,52 @@
+#pragma once
+
+// The machine's clusters, the counters that they offer, and what a requested counter stands for.
+
+#include "plugins/cpu_pmu/access.hpp"
+#include "plugins/cpu_pmu/tracepoints.hpp"
+
+#include <gharial/pmu/clusters.hpp>
+#include <gharial/request.hpp>
+#include <gharial/status.hpp>
+
+namespace gharial::cpu {
+
+enum class Source { event, frequency, idle_state };
+
+struct Meaning {
+    Source source = Source::event;
+    pmu::Encoding encoding;
+    std::vector<int> cpus;                 ///< empty for all
+    const pmu::Cluster* cluster = nullptr; ///< the one whose PMU's counters it competes for, if any
+};
+
+class Hardware {
+public:
+    explicit Hardware(const Host& host);
+
+    /// Names the CPUs, adds the clusters' counters, and withdraws those that do not work here.
+    void describe(const Access& access) const;
+    Status adopt(const Attributes& attributes) const;
+
+    /// Throws pmu::Error, whose text is the reason for a refusal.
+    Meaning meaning_of(const gharial_counter& counter) const;
+
+    const std::vector<pmu::Cluster>& clusters() const { return clusters_; }
+    const std::string& trace_events() const { return trace_events_; }
+
+private:
+    void withdraw_pmu_counters(const pmu::Cluster& cluster, const Access& access) const;
+    void describe_kernel_counters(const pmu::Cluster& cluster, const Access& access) const;
+    std::optional<Meaning> custom_meaning(const Attributes& attributes) const;
+    std::optional<Meaning> cluster_meaning(const pmu::Cluster& cluster, const gharial_counter& counter) const;
+
+    const Host& host_;
+    std::vector<pmu::Device> devices_;
+    std::vector<pmu::Cluster> clusters_;
+    std::string trace_events_;
+};
+
+/// Why a PMU answered perf_event_open so.
+std::string explain_event_error(const perf_event_attr& attr, int error);
+
+} // namespace gharial::cpu

@@ -1,0 +1,106 @@
+#include "plugins/cpu_pmu/spe.hpp"
+
+#include "plugins/cpu_pmu/pmu_schedule.hpp"
+
+namespace gharial::cpu {
+namespace {
+
+// The bits of `config`, which are part of the driver's ABI.
+constexpr std::uint64_t spe_timestamps = 1;
+constexpr std::uint64_t spe_jitter = 1U << 16;
+constexpr std::uint64_t spe_branches = std::uint64_t{1} << 32;
+constexpr std::uint64_t spe_loads = std::uint64_t{1} << 33;
+constexpr std::uint64_t spe_stores = std::uint64_t{1} << 34;
+
+PlannedEvent spe_event(const SpeSettings& settings, const Kernel& kernel, const pmu::Cluster& cluster) {
+    const std::uint64_t config = spe_timestamps | spe_jitter | (settings.branches ? spe_branches : 0) |
+                                 (settings.loads ? spe_loads : 0) | (settings.stores ? spe_stores : 0);
+    PlannedEvent event{.attr = kernel.attr(cluster.spe->type, config),
+                       .role = Role::spe,
+                       .name = cluster.spe_id,
+                       .cpus = cluster.cpus,
+                       .config3 = settings.excluded_events};
+    event.attr.config1 = settings.events;
+    event.attr.config2 = settings.min_latency;
+    event.attr.sample_period = settings.period;
+    return event;
+}
+
+} // namespace
+
+void plan_spe(const Circumstances& given, bool with_kernel, Plan& plan) {
+    bool has_spe = false;
+    for (const pmu::Cluster& cluster : given.hardware.clusters()) {
+        if (!cluster.spe) {
+            continue;
+        }
+        has_spe = true;
+        PlannedEvent event = spe_event(given.settings.spe, plan.kernel, cluster);
+        event.attr.exclude_kernel = !with_kernel;
+        if (const int error = try_together(given, {&event})) {
+            given.host.warn(
+                "SPE is not recorded on " + cluster.id + ": " + cluster.spe->name +
+                " refuses it: " + error_text(error) +
+                (error == EOPNOTSUPP || error == E2BIG ? "; the core or the kernel lacks one of the filters" : ""));
+        } else {
+            plan.events.push_back(std::move(event));
+        }
+    }
+    if (!has_spe) {
+        given.host.warn("SPE is not recorded: this machine has no arm_spe PMU; it takes a core that has SPE, firmware "
+                        "that describes it, the arm_spe_pmu module, and kpti=off");
+    }
+}
+
+void summarise_spe_clock([[maybe_unused]] const Host& host) {
+#if defined(__aarch64__)
+    // The capture's clock is made from this counter, so they do not drift apart and one pair is enough.
+    std::uint64_t frequency = 0;
+    asm volatile("mrs %0, cntfrq_el0" : "=r"(frequency));
+    std::uint64_t narrowest = UINT64_MAX;
+    std::string pair;
+    for (int attempt = 0; attempt < 5; ++attempt) {
+        std::uint64_t ticks = 0;
+        const std::uint64_t before = host.now();
+        asm volatile("isb; mrs %0, cntvct_el0; isb" : "=r"(ticks) : : "memory");
+        if (const std::uint64_t width = host.now() - before; width < narrowest) {
+            narrowest = width;
+            pair = std::to_string(ticks) + " " + std::to_string(before + width / 2);
+        }
+    }
+    host.perf(&gharial_host_perf::set_attribute, "spe.counter_hz", std::to_string(frequency).c_str());
+    host.perf(&gharial_host_perf::set_attribute, "spe.counter_pair", pair.c_str());
+#endif
+}
+
+void SpeBuffers::add_cpu(int cpu, const perf::Ring& ring, const EventSet& events) {
+    const perf::Event* source = events.find(Role::spe, cpu);
+    if (source == nullptr) {
+        return;
+    }
+    for (std::size_t size = size_;; size /= 2) {
+        const int error = buffers_.try_emplace(cpu, ring, *source, size).first->second.error();
+        if (error == 0) {
+            if (size != size_) {
+                host_.warn("SPE's buffer is smaller than " + in_kib(size_) +
+                           ", because memory that can be locked is short");
+            }
+            return;
+        }
+        buffers_.erase(cpu);
+        // The driver needs two pages.
+        if ((error != EPERM && error != ENOMEM) || size <= 2 * perf::page_size()) {
+            host_.warn("SPE is not recorded on CPU " + std::to_string(cpu) + ": cannot map its buffer: " +
+                       (error == EPERM ? explain_locked_memory(host_, 1, size_).text() : error_text(error)));
+            return;
+        }
+    }
+}
+
+void SpeBuffers::forward() {
+    for (auto& [cpu, buffer] : buffers_) {
+        buffer.forward(cpu);
+    }
+}
+
+} // namespace gharial::cpu

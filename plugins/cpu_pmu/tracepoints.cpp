@@ -1,0 +1,57 @@
+#include "plugins/cpu_pmu/tracepoints.hpp"
+
+#include <gharial/files.hpp>
+#include <gharial/parse.hpp>
+
+namespace gharial::cpu {
+namespace {
+
+/// Takes "offset:8;" from the front of a line.
+std::optional<std::uint64_t> take_property(std::string_view& line) {
+    take_until(line, ':');
+    return to_unsigned(take_until(line, ';'));
+}
+
+} // namespace
+
+std::optional<std::size_t> Tracepoint::offset_of(std::string_view field) const {
+    for (std::string_view rest = format; !rest.empty();) {
+        std::string_view line = take_line(rest);
+        const std::string_view declaration = trim(take_until(line, ';'));
+        if (declaration.starts_with("field:") && declaration.substr(declaration.rfind(' ') + 1) == field) {
+            const auto offset = take_property(line);
+            if (offset && *offset % 4 == 0 && *offset < UINT16_MAX && take_property(line) == 4U) {
+                return *offset;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::string find_trace_events(const Host& host) {
+    for (const char* folder : {"/sys/kernel/tracing/events", "/sys/kernel/debug/tracing/events"}) {
+        if (File(host, folder, O_RDONLY | O_DIRECTORY)) {
+            return folder;
+        }
+    }
+    return {};
+}
+
+std::optional<Tracepoint> read_tracepoint(const Host& host, const std::string& trace_events, const std::string& name) {
+    auto format = trace_events.empty() ? std::nullopt : read_text(host, trace_events + "/" + name + "/format");
+    for (std::string_view rest = format ? *format : std::string_view(); !rest.empty();) {
+        std::string_view line = take_line(rest);
+        if (const auto id = take_until(line, ':') == "ID" ? to_unsigned(line) : std::nullopt) {
+            return Tracepoint{*id, std::move(*format)};
+        }
+    }
+    return std::nullopt;
+}
+
+std::string explain_missing_tracepoint(const std::string& trace_events, const std::string& name) {
+    return trace_events.empty() ? "tracefs is not mounted or not readable; as root, run `mount -t tracefs nodev "
+                                  "/sys/kernel/tracing`"
+                                : "this kernel has no tracepoint " + name;
+}
+
+} // namespace gharial::cpu

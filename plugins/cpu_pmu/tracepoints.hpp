@@ -1,0 +1,27 @@
+#pragma once
+
+#include <gharial/host.hpp>
+
+#include <optional>
+#include <string>
+
+namespace gharial::cpu {
+
+struct Tracepoint {
+    std::uint64_t id;
+    std::string format;
+
+    /// Where a field of four bytes lies in the raw data. Nothing if there is no such field.
+    std::optional<std::size_t> offset_of(std::string_view field) const;
+};
+
+/// The `events` folder of a mounted tracefs that this user can read; empty if there is none.
+std::string find_trace_events(const Host& host);
+
+/// `name` is like "power/cpu_idle".
+std::optional<Tracepoint> read_tracepoint(const Host& host, const std::string& trace_events, const std::string& name);
+
+/// Why read_tracepoint gave nothing.
+std::string explain_missing_tracepoint(const std::string& trace_events, const std::string& name);
+
+} // namespace gharial::cpu
