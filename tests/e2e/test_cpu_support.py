@@ -94,3 +94,28 @@ def recording(capture, target, *arguments, program=GHARIAL, **options):
         wait_for_start(recorder, capture, target)
         yield recorder
         finish(recorder)
+
+
+def signed_number(data, at):
+    """A LEB128 number, and where it ends."""
+    value = shift = 0
+    while True:
+        value |= (data[at] & 0x7F) << shift
+        at, shift = at + 1, shift + 7
+        if data[at - 1] < 0x80:
+            return value - ((data[at - 1] & 0x40) << (shift - 6)), at
+
+
+def frames_of(capture, kind, fields):
+    """For each frame of that type: that many numbers from its start, and then the rest."""
+    data, at = data_of(capture), 0
+    while at < len(data):
+        end = at + 4 + int.from_bytes(data[at : at + 4], "little")
+        found, at = signed_number(data, at + 4)
+        if found == kind:
+            numbers = []
+            for _ in range(fields):
+                number, at = signed_number(data, at)
+                numbers.append(number)
+            yield *numbers, data[at:end]
+        at = end

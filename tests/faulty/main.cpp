@@ -1,12 +1,16 @@
-// The agent, with chosen system calls made to fail. rules.hpp says how to choose them.
+// The agent, with chosen system calls made to fail. rules.hpp says how to choose them; aged_kernel.hpp and
+// made_up_pmus.hpp, how to stand in for other kernels and machines.
 
 #include "core/cli/agent.hpp"
+#include "tests/faulty/aged_kernel.hpp"
+#include "tests/faulty/made_up_pmus.hpp"
 #include "tests/faulty/rules.hpp"
 
 #include <linux/perf_event.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -18,9 +22,17 @@ constexpr std::int64_t as_field(std::uint64_t value) {
     return static_cast<std::int64_t>(value);
 }
 
+std::string setting(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
 class FaultyCalls final : public core::SystemCalls {
 public:
-    explicit FaultyCalls(std::string_view rules) : rules_(rules) {}
+    int close(int fd) override {
+        pmus_.note_close(fd);
+        return SystemCalls::close(fd);
+    }
 
     int open(const std::string& path, int flags) override {
         const int error = rules_.apply("open", path, {{"flags", flags}});
@@ -29,7 +41,11 @@ public:
 
     std::int64_t read(int fd, void* buffer, std::uint64_t size, std::int64_t offset) override {
         const int error = rules_.apply("read", path_of(fd), {{"size", as_field(size)}, {"offset", offset}});
-        return error != 0 ? -error : SystemCalls::read(fd, buffer, size, offset);
+        const std::int64_t got = error != 0 ? -error : SystemCalls::read(fd, buffer, size, offset);
+        if (got > 0) {
+            pmus_.adjust_reading(fd, {static_cast<std::uint64_t*>(buffer), static_cast<std::size_t>(got) / 8});
+        }
+        return got;
     }
 
     std::int64_t write(int fd, const void* buffer, std::uint64_t size, std::int64_t offset) override {
@@ -38,13 +54,23 @@ public:
     }
 
     int ioctl(int fd, std::uint32_t request, std::uintptr_t argument) override {
+        if (const int refusal = kernel_.refusal_of_ioctl(request)) {
+            return -refusal;
+        }
         const int error = rules_.apply("ioctl", path_of(fd), {{"request", request}});
         return error != 0 ? -error : SystemCalls::ioctl(fd, request, argument);
     }
 
     int map(int fd, std::uint64_t offset, std::uint64_t size, int protection, void** address) override {
         const int error = rules_.apply("map", path_of(fd), {{"size", as_field(size)}, {"offset", as_field(offset)}});
-        return error != 0 ? -error : SystemCalls::map(fd, offset, size, protection, address);
+        if (const auto result = error != 0 ? -error : pmus_.map_aux(fd, offset, size, address)) {
+            return *result;
+        }
+        const int result = SystemCalls::map(fd, offset, size, protection, address);
+        if (result == 0) {
+            pmus_.note_ring(fd, *address);
+        }
+        return result;
     }
 
     int perf_event_open(void* attr, int pid, int cpu, int group_fd, std::uint32_t flags) override {
@@ -62,11 +88,30 @@ public:
                                         {"inherit", as_field(event.inherit)},
                                         {"build_id", as_field(event.build_id)},
                                         {"context_switch", as_field(event.context_switch)}});
-        return error != 0 ? -error
-                          : remember(SystemCalls::perf_event_open(attr, pid, cpu, group_fd, flags), "perf_event");
+        for (const int refusal : {error, kernel_.refusal_of(event, flags), pmus_.refusal_of(event, cpu, group_fd)}) {
+            if (refusal != 0) {
+                return -refusal;
+            }
+        }
+        return remember(open_event(event, pid, cpu, group_fd, flags), "perf_event");
     }
 
 private:
+    int open_event(const perf_event_attr& asked, int pid, int cpu, int group_fd, std::uint32_t flags) {
+        struct {
+            perf_event_attr attr;
+            std::uint64_t newer_fields[16];
+        } real{};
+        std::memcpy(&real, &asked, std::min<std::size_t>(asked.size, sizeof real));
+        pmus_.substitute(real.attr);
+        kernel_.set_clock(real.attr);
+        const int fd = SystemCalls::perf_event_open(&real, pid, cpu, group_fd, flags);
+        if (fd >= 0) {
+            pmus_.note_open(fd, asked, cpu, group_fd);
+        }
+        return fd;
+    }
+
     int remember(int fd, const std::string& path) {
         const std::lock_guard lock(mutex_);
         paths_[fd] = path;
@@ -78,7 +123,9 @@ private:
         return paths_[fd];
     }
 
-    Rules rules_;
+    Rules rules_{setting("GHARIAL_FAULTS")};
+    AgedKernel kernel_{setting("GHARIAL_KERNEL")};
+    MadeUpPmus pmus_{setting("GHARIAL_PMUS"), setting("GHARIAL_PMU_LOG")};
     std::mutex mutex_;
     std::map<int, std::string> paths_;
 };
@@ -87,10 +134,8 @@ private:
 } // namespace gharial::faulty
 
 int main(int argc, char** argv) {
-    const char* rules = std::getenv("GHARIAL_FAULTS");
     try {
-        return gharial::core::run_agent(argc, argv,
-                                        std::make_shared<gharial::faulty::FaultyCalls>(rules != nullptr ? rules : ""));
+        return gharial::core::run_agent(argc, argv, std::make_shared<gharial::faulty::FaultyCalls>());
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
         return EXIT_FAILURE;

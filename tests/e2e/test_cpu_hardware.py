@@ -1,0 +1,260 @@
+"""Hardware counters, on PMUs that the system-call seam makes up from page faults. tests/arm has real ones."""
+
+import csv
+import json
+import os
+import shutil
+
+import pytest
+from harness import FAULTY_GHARIAL, apc_check, needs_root, run, run_json, shared, write_tree
+from test_cpu_support import FAULTS_AND_NAPS, frames_of, needs_perf, notes, record, samples_in, with_faults
+
+pytestmark = needs_perf
+needs_two_cpus = pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs CPUs 0 and 1")
+
+LITTLE, BIG = "ARMv8_Cortex_A53", "ARMv8_Cortex_A72"
+PMUS = "sys/bus/event_source/devices"
+EVENTS = {"l1d_cache_refill": 3, "l1d_cache": 4, "inst_retired": 8, "br_mis_pred": 0x10, "cpu_cycles": 0x11}
+FAULTS = 6000
+ON_CPU_0 = ["--", "taskset", "-c", 0, FAULTS_AND_NAPS, FAULTS, 0]
+AUX_FRAME = 14
+
+
+def cpuinfo(*parts):
+    return "".join(
+        f"processor : {cpu}\nCPU implementer : 0x41\nCPU part : {part:#x}\n\n" for cpu, part in enumerate(parts)
+    )
+
+
+class Board:
+    """A Cortex-A53 and a Cortex-A72, of 128 possible CPUs. `little` and `big` add to their PMUs' descriptions."""
+
+    def __init__(self, folder, little="", big="", files=None, more_pmus="", faults=""):
+        tree = {"proc/cpuinfo": cpuinfo(0xD03, 0xD08)} | (files or {})
+        tree |= {f"sys/devices/system/cpu/{name}": "0-1\n" for name in ("online", "present")}
+        tree["sys/devices/system/cpu/possible"] = "0-127\n"
+        for cpu, name in enumerate(["armv8_cortex_a53", "armv8_cortex_a72"]):
+            own = {"type": 40 + cpu, "cpus": cpu, "format/event": "config:0-15"}
+            own |= {f"events/{event}": f"event={code:#x}" for event, code in EVENTS.items()}
+            tree |= {f"{PMUS}/{name}/{file}": f"{text}\n" for file, text in own.items()}
+        self.folder, self.root = folder, write_tree(folder / "root", tree)
+        self.options = with_faults(faults)
+        self.options["env"]["GHARIAL_PMUS"] = f"type=40 cpu=0 {little}; type=41 cpu=1 {big}{more_pmus}"
+        self.options["env"]["GHARIAL_PMU_LOG"] = str(folder / "opened")
+
+    def record(self, *arguments):
+        return record(self.folder, "--root", self.root, "--kernel", "no", *arguments, **self.options)
+
+    def opened(self):
+        """The events of the command itself, without the trials."""
+        return [each for each in map(json.loads, (self.folder / "opened").read_text().splitlines()) if each["inherit"]]
+
+    def groups(self):
+        groups = {}
+        for event in self.opened():
+            groups.setdefault(event["leader"], []).append(event["config"])
+        return sorted(map(sorted, groups.values()))
+
+
+def on_little(*events):
+    return ["-C", ",".join(f"{LITTLE}_{event}" for event in events)]
+
+
+def assert_counts_the_faults(counter, times=1):
+    assert FAULTS * times * 0.98 <= counter["sum"] < FAULTS * times * 1.15, counter
+
+
+def core_names(root):
+    faults = with_faults("perf_event_open fail=ENOSYS")
+    return [cpu["core"] for cpu in run_json("doctor", "--root", root, status=None, **faults)["cpus"]]
+
+
+def test_cores_are_named_without_perf(tmp_path):
+    root = write_tree(tmp_path, {"proc/cpuinfo": cpuinfo(0xD05, 0xD05, 0xD0B)})
+    assert core_names(root) == ["Cortex-A55", "Cortex-A55", "Cortex-A76"]
+
+
+def test_the_cores_of_real_boards_are_named(tmp_path):
+    folder = shared("boards/cpuinfo")
+    (tmp_path / "proc").mkdir()
+    names = {}
+    with open(folder / "expected.tsv") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            if row["file"] not in names:
+                shutil.copyfile(folder / row["file"], tmp_path / "proc/cpuinfo")
+                names[row["file"]] = core_names(tmp_path)
+            first, _, last = row["cpus"].partition("-")
+            if row["cpuid"] != "unknown" and row["core"] != "unknown":
+                assert set(names[row["file"]][int(first) : int(last or first) + 1]) == {row["core"]}, row
+
+
+def test_a_known_core_without_a_pmu_offers_no_hardware_counters(tmp_path):
+    root = write_tree(tmp_path / "root", {"proc/cpuinfo": cpuinfo(0xD03), f"{PMUS}/software/type": "1\n"})
+    faults = with_faults("perf_event_open type!1 fail=ENOENT")
+    assert not [each for each in run_json("list", "--root", root, **faults) if each["name"].startswith(LITTLE)]
+    result = record(tmp_path, "--root", root, "-C", f"{LITTLE}_ccnt,PERF_COUNT_SW_PAGE_FAULTS", *ON_CPU_0, **faults)
+    assert "no PMU for these cores" in result["refused"][f"{LITTLE}_ccnt"]
+    assert_counts_the_faults(result["counters"]["PERF_COUNT_SW_PAGE_FAULTS"])
+
+
+@needs_two_cpus
+def test_each_cluster_counts_on_its_own_pmu(
+    tmp_path,
+):
+    board = Board(tmp_path)
+    work = f"taskset -c 0 {FAULTS_AND_NAPS} {FAULTS} 0; taskset -c 1 {FAULTS_AND_NAPS} {FAULTS * 2} 0"
+    counters = board.record("--", "sh", "-c", work)["counters"]
+    assert [(each["type"], each["config"], each["cpu"]) for each in board.opened()] == [(40, 0x11, 0), (41, 0x11, 1)]
+    for cpu, cluster in enumerate([LITTLE, BIG]):
+        cycles = counters[f"{cluster}_ccnt"]
+        assert_counts_the_faults(cycles, cpu + 1)
+        # Time on the other cluster is not time off the PMU.
+        assert (list(cycles["instances"]), cycles["estimated"], cycles["gaps"]) == ([str(cpu)], False, 0)
+
+
+@needs_two_cpus
+def test_a_third_of_the_time_is_scaled_and_flagged(tmp_path):
+    counter = Board(tmp_path, "running=333").record(*on_little("ccnt"), *ON_CPU_0)["counters"][f"{LITTLE}_ccnt"]
+    assert counter["estimated"]
+    # Unscaled it would be a third. A reader that is held up between two reads blurs one interval.
+    assert 0.7 < counter["sum"] / FAULTS < 1.4
+
+
+@needs_two_cpus
+def test_an_event_that_never_ran_is_a_gap(tmp_path):
+    counter = Board(tmp_path, "running=0").record(*on_little("ccnt"), *ON_CPU_0)["counters"][f"{LITTLE}_ccnt"]
+    assert counter["gaps"] > 0
+
+
+@needs_two_cpus
+def test_a_metrics_inputs_take_their_turns_together(tmp_path):
+    board = Board(tmp_path, "counters=2")
+    counters = board.record(*on_little("metric_ipc", "L1D_CACHE", "BR_MIS_PRED"), *ON_CPU_0)["counters"]
+    assert board.groups() == [[4], [8, 0x11], [0x10]]
+    assert counters[f"{LITTLE}_L1D_CACHE"]["multiplexed"]
+    assert counters[f"{LITTLE}_metric_ipc"]["values"] > 0
+    assert_counts_the_faults(counters[f"{LITTLE}_INST_RETIRED"])
+
+
+@needs_two_cpus
+def test_groups_can_be_named(tmp_path):
+    board = Board(tmp_path, "counters=2")
+    groups = f"cpu_pmu.groups=br_mis_pred+{LITTLE}_L1D_CACHE,ccnt+L1D_CACHE,nothing"
+    result = board.record("--set", groups, *on_little("ccnt", "L1D_CACHE", "BR_MIS_PRED"), *ON_CPU_0)
+    assert board.groups() == [[4, 0x10], [0x11]]
+    assert "the group that starts with ccnt is too large" in notes(result)
+    assert "cpu_pmu.groups names nothing" in notes(result)
+
+
+@needs_two_cpus
+def test_each_bad_event_costs_only_itself(tmp_path):
+    board = Board(
+        tmp_path,
+        "counters=2",
+        faults="perf_event_open type=40 config=3 fail=ENOENT; perf_event_open type=41 fail=EBUSY",
+    )
+    chosen = on_little("ccnt", "LD_RETIRED", "L1D_CACHE_REFILL", "cnt0:0x123456", "cnt1:8", "BR_MIS_PRED")
+    result = board.record("--set", "cpu_pmu.multiplex=false", *chosen, "-C", f"{BIG}_ccnt", *ON_CPU_0)
+    expected = {
+        f"{LITTLE}_LD_RETIRED": "does not implement LD_RETIRED",
+        f"{LITTLE}_L1D_CACHE_REFILL": "this core lacks the event",
+        f"{LITTLE}_cnt0": "too wide",
+        f"{LITTLE}_BR_MIS_PRED": "too many events",
+        f"{BIG}_ccnt": "something else holds the PMU",
+    }
+    assert result["refused"].keys() == expected.keys()
+    for name, reason in expected.items():
+        assert reason in result["refused"][name]
+    for name in "ccnt", "cnt1":
+        assert_counts_the_faults(result["counters"][f"{LITTLE}_{name}"])
+        assert not result["counters"][f"{LITTLE}_{name}"]["multiplexed"]
+
+
+@needs_two_cpus
+def test_any_event_can_be_sampled_and_keeps_its_counter(tmp_path):
+    board = Board(tmp_path, "counters=1")
+    result = board.record(*on_little("INST_RETIRED", "cnt0:4/100", "ccnt/100"), *ON_CPU_0)
+    assert FAULTS // 100 - 1 <= samples_in(result, "fault_in") <= result["samples"] < FAULTS // 100 + 8
+    assert [(each["config"], each["period"], each["pinned"]) for each in board.opened()] == [(4, 100, 1)]
+    assert "samplers cannot take turns" in result["refused"][f"{LITTLE}_ccnt"]
+    assert "the samplers hold them all" in result["refused"][f"{LITTLE}_INST_RETIRED"]
+    assert apc_check(tmp_path / "cpu.apc")["samples"] == result["samples"]
+
+
+@needs_root
+@needs_two_cpus
+def test_hardware_counts_for_each_thread(tmp_path):
+    chosen = on_little("ccnt", "L1D_CACHE", "BR_MIS_PRED")
+    result = Board(tmp_path, "counters=2").record("--per-thread", *chosen, *ON_CPU_0)
+    (thread,) = result["counters"][f"{LITTLE}_L1D_CACHE"]["tasks"].values()
+    assert_counts_the_faults(thread)
+    assert "cannot be multiplexed" in result["refused"][f"{LITTLE}_BR_MIS_PRED"]
+
+
+def test_a_users_counter_names_a_type_and_a_config(tmp_path):
+    counters = {
+        "my_faults": 'type="1" config="2"',
+        "my_absent": 'pmu="nowhere" config="1"',
+        "my_unknown": 'type="1" config="999"',
+    }
+    events = "".join(f'<event counter="{name}" {what} title="Mine" name="{name}"/>' for name, what in counters.items())
+    path = tmp_path / "mine.xml"
+    path.write_text(f'<events><category name="Mine" per_cpu="yes">{events}</category></events>')
+    assert [each["provider"] for each in run_json("list", "-E", path) if each["name"] == "my_faults"] == ["cpu_pmu"]
+    result = record(tmp_path, "-F", 0, "-E", path, "--", FAULTS_AND_NAPS, FAULTS, 0)
+    assert_counts_the_faults(result["counters"]["my_faults"])
+    assert "no PMU" in result["refused"]["my_absent"]
+    assert "the kernel refuses it" in result["refused"]["my_unknown"]
+
+
+SPE_FILES = {f"{PMUS}/arm_spe_0/type": "50\n", f"{PMUS}/arm_spe_0/cpumask": "1\n"}
+
+
+def spe(**settings):
+    settings = {"spe": "true"} | {f"spe_{name}": value for name, value in settings.items()}
+    return [word for name, value in settings.items() for word in ("--set", f"cpu_pmu.{name}={value}")]
+
+
+@needs_two_cpus
+def test_spe_is_configured_and_its_bytes_are_kept(tmp_path):
+    board = Board(
+        tmp_path, files=SPE_FILES, more_pmus="; type=50 cpu=1 aux=200000", faults="map offset>0 size>1048576 fail=EPERM"
+    )
+    result = board.record(
+        *spe(period=4096, loads="true", stores="true", events=8, excluded_events=32, min_latency=40), *ON_CPU_0
+    )
+    (event,) = (each for each in board.opened() if each["type"] == 50)
+    assert [event[name] for name in ("cpu", "period", "config", "config1", "config2", "config3")] == [
+        1,
+        4096,
+        0x6_0001_0001,
+        8,
+        40,
+        32,
+    ]
+    kept = b""
+    for cpu, offset, size, data in frames_of(tmp_path / "cpu.apc", AUX_FRAME, 3):
+        assert (cpu, offset, size) == (1, len(kept), len(data))
+        kept += data
+    assert kept == bytes(index % 251 for index in range(200000))
+    assert "SPE's buffer is smaller than 4096 KiB" in notes(result)
+    assert apc_check(tmp_path / "cpu.apc")["samples"] == result["samples"]
+
+
+@needs_two_cpus
+@pytest.mark.parametrize(
+    ("files", "faults", "reason"),
+    [
+        ({}, "", "no arm_spe PMU"),
+        (SPE_FILES, "perf_event_open type=50 fail=EOPNOTSUPP", "lacks one of the filters"),
+        (SPE_FILES, "map offset>0 fail=ENOMEM", "cannot map its buffer"),
+    ],
+)
+def test_without_spe_the_rest_is_recorded(tmp_path, files, faults, reason):
+    result = Board(tmp_path, files=files, more_pmus="; type=50 aux=1", faults=faults).record(*spe(), *ON_CPU_0)
+    assert reason in notes(result)
+    assert_counts_the_faults(result["counters"][f"{LITTLE}_ccnt"])
+
+
+def test_a_misspelt_pmu_is_an_error():
+    assert "GHARIAL_PMUS" in run("list", status=1, program=FAULTY_GHARIAL, env={"GHARIAL_PMUS": "tpye=1"}).stderr
