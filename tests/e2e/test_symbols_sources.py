@@ -1,11 +1,26 @@
 """Source lines, inlined functions, vmlinux, files kept in the capture, and debuginfod."""
 
+import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
-from capture_builder import EXTERNAL, KERNEL, USER_CONTEXT, Capture, pack, sample, self_counts, tools, total_counts
+from capture_builder import (
+    EXTERNAL,
+    KERNEL,
+    TOOLS,
+    USER_CONTEXT,
+    Capture,
+    pack,
+    sample,
+    self_counts,
+    tools,
+    total_counts,
+)
+from harness import needs_root, run, wait_until
+from test_cpu_support import in_background
 from test_symbols import PROGRAM, Program, output_of
 
 NESTED = """#line 1 "/src/nested.c"
@@ -179,3 +194,25 @@ def test_debuginfod_is_asked_only_when_it_is_set_up(gone, tmp_path, kind):
     shutil.rmtree(tmp_path / "cache")
     Program(served, source=PROGRAM.replace("+", "-"))
     assert self_counts(capture.figures(tmp_path, env=environment)) == {"[program]": 1}
+
+
+@pytest.mark.full
+@needs_root
+@pytest.mark.skipif(not (shutil.which("debuginfod") and shutil.which("ip")), reason="needs debuginfod and ip")
+def test_a_real_debuginfod_supplies_what_was_stripped(tmp_path):
+    program = nested(tmp_path / "program")
+    program.split(tmp_path / "served/program.debug")
+    path = program.capture("in_inner").write(tmp_path / "test.apc")
+    # It listens on every address, so it gets a network of its own.
+    serve = 'ip link set lo up && exec debuginfod -p 8002 -d :memory: -F "$0"'
+    with in_background("unshare", "--net", "sh", "-c", serve, tmp_path / "served") as server:
+        wait_until(lambda: Path(f"/proc/{server.pid}/comm").read_text() != "unshare\n", "the network")
+
+        def found():
+            # The client remembers a miss, and the server may not have scanned yet.
+            shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+            environment = debuginfod_environment(tmp_path, "http://127.0.0.1:8002")
+            result = run("-t", server.pid, "-n", TOOLS, "report", path, "--json", program="nsenter", env=environment)
+            return lines(json.loads(result.stdout)) == [("/src/nested.c", 3, "inner", 1)]
+
+        wait_until(found, "the debug file", seconds=120)

@@ -1,5 +1,5 @@
-/* frames MILLISECONDS [DEPTH]: spends that CPU time under each kind of frame, or else at the bottom of a recursion.
- * The tests compile it themselves, with the flags and for the architecture that each is about. */
+/* frames MILLISECONDS [DEPTH]: spends at least that CPU time under each kind of frame, or else at the bottom of a
+ * recursion. The tests compile it themselves, with the flags and for the architecture that each is about. */
 #include "../programs/work.h"
 
 #include <alloca.h>
@@ -15,7 +15,11 @@
         for (volatile int turn = 0; turn < 200000; turn = turn + 1) {                                                  \
         }                                                                                                              \
     }
-#define FOR_A_WHILE for (const double end = thread_milliseconds() + milliseconds; thread_milliseconds() < end;)
+/* An emulator's clock runs on while it waits for a CPU, and no samples come then, so there is a least amount of work.
+ */
+#define FOR_A_WHILE                                                                                                    \
+    for (double done = 0, end = thread_milliseconds() + milliseconds;                                                  \
+         thread_milliseconds() < end || done < milliseconds; ++done)
 
 static double milliseconds;
 

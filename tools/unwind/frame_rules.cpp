@@ -15,27 +15,29 @@ bool is_in_stubs(const ElfFile& file, std::uint64_t address) {
 
 // The code that starts a process or a thread has no caller, and often no table that says so.
 bool starts_a_thread(FileAddress place) {
-    constexpr std::uint64_t longest_entry_code = 96;
     const std::string_view symbol = place.binary->symbol_at(place.address);
-    const ElfFile* file = place.binary->code();
-    if (symbol.empty()) {
-        return file != nullptr && file->entry_point() != 0 && place.address - file->entry_point() < longest_entry_code;
+    if (!symbol.empty()) {
+        return symbol == "_start" || symbol == "_dl_start_user" || symbol == "start_thread";
     }
-    return symbol == "_start" || symbol == "_dl_start_user" || symbol == "clone" || symbol == "__clone";
+    // On Arm, glibc's code for a new thread lies just past the end of clone's symbol.
+    constexpr std::uint64_t longest_thread_code = 24;
+    constexpr std::uint64_t longest_entry_code = 96;
+    const std::string_view before = place.binary->symbol_at(place.address - longest_thread_code);
+    const ElfFile* file = place.binary->code();
+    return before == "clone" || before == "__clone" ||
+           (file != nullptr && file->entry_point() != 0 && place.address - file->entry_point() < longest_entry_code);
 }
 
 std::optional<FrameRule> rule_without_call_frames(FileAddress place, const Architecture& architecture) {
-    if (const ElfFile* file = place.binary->code()) {
-        if (is_in_stubs(*file, place.address)) {
-            return frameless_rule(architecture);
-        }
-        if (architecture.kind == Architecture::Kind::arm) {
-            if (auto rule = arm_index_rule(*file, place.address)) {
-                return rule;
-            }
-        }
+    const ElfFile* file = place.binary->code();
+    if (file != nullptr && is_in_stubs(*file, place.address)) {
+        return frameless_rule(architecture);
     }
-    return starts_a_thread(place) ? std::optional(FrameRule{.is_outermost = true}) : std::nullopt;
+    if (starts_a_thread(place)) {
+        return FrameRule{.is_outermost = true};
+    }
+    const bool may_have_index = file != nullptr && architecture.kind == Architecture::Kind::arm;
+    return may_have_index ? arm_index_rule(*file, place.address) : std::nullopt;
 }
 
 } // namespace

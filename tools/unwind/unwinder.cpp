@@ -36,11 +36,17 @@ private:
         if (is(Architecture::Kind::arm64) && here_.in_vdso && !callee_in_vdso_ && !interrupted_) {
             return follow(arm64_signal_rule());
         }
+        if (is(Architecture::Kind::arm) && stack_pointer_is_guess_) {
+            return StackEnd::no_rule;
+        }
         if (here_.rule != nullptr) {
             return here_.rule->is_outermost ? StackEnd::whole : follow(*here_.rule);
         }
         if (looks_frameless()) {
-            return follow(frameless_rule(architecture_));
+            const auto end = follow(frameless_rule(architecture_));
+            // 32-bit code may have pushed registers and left no record of it.
+            stack_pointer_is_guess_ = is(Architecture::Kind::arm);
+            return end;
         }
         // 32-bit Arm has three layouts of frame, and Thumb code follows none.
         if (is(Architecture::Kind::arm)) {
