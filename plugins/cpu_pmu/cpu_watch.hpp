@@ -28,23 +28,24 @@ public:
 
 private:
     struct State {
+        bool is_listed = false;
         bool is_online = false;
-        std::uint64_t offline_since = 0;
-        perf::Event sentinel; ///< its time stands still once the CPU has been offline
+        std::uint64_t offline_since = 0; ///< 0 for a CPU that was added to the machine
+        perf::Event sentinel;            ///< its time stands still once the CPU has been offline
         std::uint64_t sentinel_time = 0;
     };
 
-    void read_list(std::vector<CpuChange>& changes);
-    void check_sentinels(std::vector<CpuChange>& changes);
-    void post_sentinel(int cpu, State& state) const;
-    void apply(const CpuChange& change);
+    void read_list();
+    /// False if the CPU takes no events yet.
+    bool post_sentinel(int cpu, State& state) const;
+    static bool has_been_away(State& state);
+    void report_absence(int cpu, const State& state) const;
 
     const Host& host_;
     bool has_sentinels_;
     File list_file_;
     std::string list_;
     std::string last_list_;
-    std::vector<int> listed_;
     std::map<int, State> cpus_;
     std::uint64_t next_check_;
 };

@@ -61,7 +61,7 @@ void Drain::finish(std::optional<std::uint64_t> kernel_lost) {
     if (was_full && !kernel_lost) {
         host_.warn("a ring was full at the end, and kernels before 6.0 do not say how much was lost then");
     }
-    if (std::max(kernel_lost.value_or(0), reported_lost_) != 0) {
+    if (std::max(kernel_lost.value_or(0), reported_lost_) != 0 && !rings_.empty()) {
         explain_losses();
     }
 }

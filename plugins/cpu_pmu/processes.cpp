@@ -3,6 +3,8 @@
 #include <gharial/files.hpp>
 #include <gharial/parse.hpp>
 
+#include <unistd.h>
+
 #include <map>
 
 namespace gharial::cpu {
@@ -48,6 +50,11 @@ std::vector<std::int64_t> status_numbers(const Host& host, int pid, std::string_
 
 std::string process_folder(int pid) {
     return "/proc/" + std::to_string(pid);
+}
+
+bool proc_is_foreign(const Host& host) {
+    const auto self = read_link(host, "/proc/self");
+    return self && to_integer(*self) != ::getpid();
 }
 
 std::vector<int> all_processes(const Host& host) {

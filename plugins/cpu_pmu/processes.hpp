@@ -13,6 +13,9 @@ namespace gharial::cpu {
 
 std::string process_folder(int pid);
 
+/// Whether /proc belongs to another pid namespace, so that its numbers are not ours.
+bool proc_is_foreign(const Host& host);
+
 std::vector<int> all_processes(const Host& host);
 std::vector<int> threads_of(const Host& host, int pid);
 std::set<int> with_descendants(const Host& host, std::set<int> pids);

@@ -25,6 +25,14 @@ void Roster::confine_to(const Cgroup& cgroup) {
 }
 
 void Roster::describe() {
+    // Its numbers would name other processes.
+    if (proc_is_foreign(host_)) {
+        host_.warn("/proc belongs to another pid namespace, so running processes are not described and no files are "
+                   "kept; mount a new /proc, as `unshare --mount-proc` does");
+        keeps_files_ = false;
+        cgroup_ = nullptr;
+        return;
+    }
     if (is_everything_) {
         describe(all_processes(host_));
     } else if (cgroup_ != nullptr) {

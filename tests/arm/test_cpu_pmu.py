@@ -1,5 +1,7 @@
 """cpu_pmu on the PMU of a real Arm kernel. QEMU's cycle counter shows elapsed time at 1 GHz."""
 
+import re
+
 import pytest
 from rig import ARCHITECTURES, as_nobody, boot
 
@@ -8,6 +10,17 @@ INSTRUCTIONS = 0x08
 RECORD = "gharial record --kernel no --poll-rate 50"
 WORK = "-- three_quarters 100"
 CYCLES = 100e6
+# The core's PMU poses as SPE. That gets as far as the summary, and no further.
+SPE_CLOCK = """
+    devices=/sys/bus/event_source/devices
+    mkdir -p root/proc root$devices/arm_spe_0
+    cat /proc/cpuinfo >root/proc/cpuinfo
+    cat $devices/armv*/type >root$devices/arm_spe_0/type
+    echo 0 >root$devices/arm_spe_0/cpumask
+    for name in first second; do
+        gharial record -o $name.apc --root root -F 0 --set cpu_pmu.spe=true -- sleep 0.1
+    done
+"""
 
 
 def samples_in(result, function, column="self"):
@@ -15,15 +28,18 @@ def samples_in(result, function, column="self"):
 
 
 def steps(cluster):
-    # Nine events for the PMU's seven counters.
+    # Eight events for the PMU's seven counters.
     slots = ",".join(f"{cluster}_cnt{slot}:{INSTRUCTIONS:#x}" for slot in range(6))
-    crowd = f"-F 0 -C {slots},{cluster}_metric_ipc,{cluster}_ccnt"
+    crowd = f"-F 0 -C {slots},{cluster}_metric_ipc"
+    pair = "three_quarters 30 & three_quarters 90; wait"
     result = {
         "sampled": f"{RECORD} -C {cluster}_ccnt/500000 {WORK}",
         "metric": f"{RECORD} -F 0 -C {cluster}_metric_ipc,{cluster}_BR_MIS_PRED {WORK}",
         "crowded": f"{RECORD} {crowd} {WORK}",
         "refused": f"{RECORD} --set cpu_pmu.multiplex=false {crowd} {WORK}",
-        "threads": f"{RECORD} -F 0 --per-thread -C {cluster}_ccnt -- sh -c 'three_quarters 30 & three_quarters 90; wait'",
+        "threads": f"{RECORD} -F 0 --per-thread -C {cluster}_ccnt -- sh -c '{pair}'",
+        "unwound": f"{RECORD} --call-graph dwarf {WORK}",
+        "spe_clock": SPE_CLOCK,
         "user": "sysctl -w kernel.perf_event_paranoid=2\n" + as_nobody(f"{RECORD} {WORK}"),
     }
     # The CPUs take turns on one virtual clock, so work on the other would pass for cycles of the profiled program.
@@ -56,6 +72,24 @@ def test_cycles_are_counted_and_sampled_with_right_stacks(guest, cluster):
         assert samples_in(result, caller, "total") == pytest.approx(hot, abs=4)
 
 
+def test_copied_stacks_unwind_on_this_machine(guest):
+    result = guest["unwound"].report()
+    assert samples_in(result, "outer", "total") >= samples_in(result, "hot") > 50
+
+
+def test_spes_clock_can_be_converted(guest, arch):
+    if arch == "armhf":
+        pytest.skip("SPE is for 64-bit kernels")
+    pairs = []
+    for name in "first", "second":
+        summary = (guest["spe_clock"].succeeded().folder / f"{name}.apc/0000000000").read_bytes()
+        hertz = int(re.search(rb"spe.counter_hz.(\d+)", summary, re.DOTALL)[1])
+        pairs.append([*map(int, re.search(rb"spe.counter_pair.(\d+) (\d+)", summary, re.DOTALL).groups())])
+    (ticks, time), (later_ticks, later_time) = pairs
+    assert time + (later_ticks - ticks) * 1e9 / hertz == pytest.approx(later_time, abs=10_000)
+    assert later_time - time > 100e6
+
+
 def test_a_user_gets_cycles_by_default(guest, cluster):
     cycles = guest["user"].report()["counters"][f"{cluster}_ccnt"]
     assert cycles["sum"] == pytest.approx(CYCLES, rel=0.15)
@@ -64,7 +98,7 @@ def test_a_user_gets_cycles_by_default(guest, cluster):
 
 def test_a_metric_brings_its_events(guest, cluster):
     counters = guest["metric"].report()["counters"]
-    ratio = counters[f"{cluster}_INST_RETIRED"]["sum"] / counters[f"{cluster}_CPU_CYCLES"]["sum"]
+    ratio = counters[f"{cluster}_INST_RETIRED"]["sum"] / counters[f"{cluster}_ccnt"]["sum"]
     ipc = counters[f"{cluster}_metric_ipc"]
     assert ipc["values"] > 2
     assert ipc["sum"] / ipc["values"] == pytest.approx(ratio, rel=0.1)
@@ -106,7 +140,7 @@ for flush in 1 2 3 4; do
 done
 """
 HOTPLUG = {
-    "away": f"echo 0 >{CPU_1}; settle; echo 1 >{CPU_1}",
+    "away": f"echo 0 >{CPU_1}; sh /payload/settle; echo 1 >{CPU_1}",
     "blink": f"kill -STOP $RECORDER; echo 0 >{CPU_1}; echo 1 >{CPU_1}; kill -CONT $RECORDER",
     "late": f"echo 1 >{CPU_1}",
 }
@@ -119,13 +153,12 @@ def mixed_guest(tmp_path_factory):
         "clusters": f"{RECORD} -C '*_ccnt/1000000' -- {both}",
         "idle": f"""
             mount -t tracefs nodev /sys/kernel/tracing || true
-            {RECORD} -F 0 -a -C '*_idle,*_irq' -- faults_and_naps 0 100
+            {RECORD} -F 0 -a -C 'ARM*_idle,ARM*_irq' -- faults_and_naps 0 100
         """,
     }
-    files = {"bin/settle": f"#!/bin/sh\n{SETTLE}"}
+    files = {"settle": SETTLE}
     for change, commands in HOTPLUG.items():
-        work = f"RECORDER=$PPID; sh /payload/bin/settle; {commands}; settle; taskset 2 three_quarters 300"
-        work = work.replace("; settle", "; sh /payload/bin/settle")
+        work = f"RECORDER=$PPID; sh /payload/settle; {commands}; sh /payload/settle; taskset 2 three_quarters 300"
         for scope, flag in {"system": "-a", "command": ""}.items():
             script[f"{change}_{scope}"] = f"""
                 echo {0 if change == "late" else 1} >{CPU_1}

@@ -76,6 +76,13 @@ def test_a_user_hears_of_the_kernel_only_if_it_was_wanted(home, as_nobody):
     assert notes(record(home, "--force", "--kernel", "no", "--", "true", **as_nobody)) == ""
 
 
+def test_a_user_gets_off_cpu_time_without_stacks_and_is_told(home, as_nobody):
+    result = record(home, "--off-cpu", "-F", 0, "--", "sleep", 0.2, **as_nobody)
+    assert result["off_cpu"]["total_ns"] > 150e6
+    assert "off-CPU time has no stacks or causes" in notes(result)
+    assert "kernel.perf_event_paranoid=1" in notes(result)
+
+
 def test_a_user_is_told_what_system_wide_takes(home, as_nobody):
     provider = record(home, "-a", "-t", 0.1, **as_nobody)["providers"]["cpu_pmu"]
     assert provider["state"] == "unavailable"

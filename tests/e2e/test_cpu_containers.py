@@ -42,10 +42,14 @@ def kept_files(capture):
     return files
 
 
-def container(setup, command):
-    """A command line for new mount and pid namespaces with a /tmp of their own."""
+def require_namespaces():
     if subprocess.run([*NEW_PIDS, "true"], capture_output=True).returncode != 0:
         pytest.skip("cannot make namespaces here")
+
+
+def container(setup, command):
+    """A command line for new mount and pid namespaces with a /tmp of their own."""
+    require_namespaces()
     # The build may be under /tmp, where only the working directory still reaches it.
     return [*NEW_PIDS, "sh", "-ec", f"cd {PROGRAMS}; mount -t tmpfs tmpfs /tmp; {setup}; {command}"]
 
@@ -102,7 +106,7 @@ def test_a_bad_cgroup_is_named(tmp_path, path):
 def test_a_containers_binary_is_kept_once(tmp_path, recorder):
     # It runs until the recorder has met it, however busy the machine is. The capture also holds this command.
     setup = "cp three_quarters /tmp/app"
-    command = container(setup, f"until grep -aq 'GHARIAL-FIL[E]' /proc/self/fd/9; do /tmp/app 100; done; /tmp/app 100")
+    command = container(setup, "until grep -aq 'GHARIAL-FIL[E]' /proc/self/fd/9; do /tmp/app 100; done; /tmp/app 100")
     command[-1] = f"exec 9<{tmp_path}/cpu.apc/0000000000; {command[-1]}"
     run(*recorder, GHARIAL, "record", "-o", tmp_path / "cpu.apc", "--kernel", "no", "--", *command, program="env")
     assert list(kept_files(tmp_path / "cpu.apc").values()) == [THREE_QUARTERS.read_bytes()]
@@ -132,12 +136,24 @@ def test_a_running_containers_binary_is_kept_if_the_budget_allows(tmp_path, boar
 )
 def test_a_jit_map_outlives_its_container(tmp_path, setup, command, is_kept):
     capture = tmp_path / "cpu.apc"
-    with waiting_program("resident") as bystander, contained(setup, command) as target:
-        with recording(capture, bystander, "--kernel", "no", "-p", target.pid, "-p", bystander.pid):
-            wait_until(lambda: b"/jit\n" in data_of(capture), "the container to be described")
-            target.stdin.close()
-            target.wait()
+    with (
+        waiting_program("resident") as bystander,
+        contained(setup, command) as target,
+        recording(capture, bystander, "--kernel", "no", "-p", target.pid, "-p", bystander.pid),
+    ):
+        wait_until(lambda: b"/jit\n" in data_of(capture), "the container to be described")
+        target.stdin.close()
+        target.wait()
     maps = {name: text for name, text in kept_files(capture).items() if name.startswith("jit")}
     assert [text.split()[1:] for text in maps.values()] == ([[b"1000", b"made_at_run_time"]] if is_kept else [])
     # By the pid in the capture, not the one inside.
     assert all(int(name.split()[1]) > 100 for name in maps)
+
+
+def test_a_proc_of_another_namespace_is_not_believed(tmp_path):
+    require_namespaces()
+    arguments = ["--pid", "--fork", GHARIAL, "record", "-o", tmp_path / "cpu.apc", "--kernel", "no"]
+    run(*arguments, "--", THREE_QUARTERS, 100, program="unshare")
+    result = report(tmp_path / "cpu.apc")
+    assert "/proc belongs to another pid namespace" in notes(result)
+    assert_sampled_once(result, "hot", 75)

@@ -258,3 +258,21 @@ def test_without_spe_the_rest_is_recorded(tmp_path, files, faults, reason):
 
 def test_a_misspelt_pmu_is_an_error():
     assert "GHARIAL_PMUS" in run("list", status=1, program=FAULTY_GHARIAL, env={"GHARIAL_PMUS": "tpye=1"}).stderr
+
+
+@needs_root
+@needs_two_cpus
+def test_a_cpu_that_comes_online_is_recorded_once_it_takes_events(tmp_path):
+    board = Board(tmp_path, faults="perf_event_open cpu=1 pid=-1 type=1 times=3 fail=ENODEV")
+    online = board.root / "sys/devices/system/cpu/online"
+    online.write_text("0\n")
+    data = tmp_path / "cpu.apc/0000000000"
+    # Only CPU 1 has values, so the capture keeps growing only once that is counted.
+    script = f"""echo 0-1 1<>{online}
+        for flush in 1 2 3 4 5; do
+            size=$(wc -c <{data}); while [ $(wc -c <{data}) = $size ]; do sleep 0.05; done
+        done
+        taskset -c 1 {FAULTS_AND_NAPS} {FAULTS} 0"""
+    result = board.record("-a", "-F", 0, "-C", f"{BIG}_ccnt", "--", "sh", "-c", script)
+    assert result["counters"][f"{BIG}_ccnt"]["sum"] >= FAULTS
+    assert result["providers"]["cpu_pmu"]["powered_off_ns"] > 0

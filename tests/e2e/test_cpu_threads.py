@@ -1,5 +1,7 @@
 """--per-thread."""
 
+import shutil
+
 import pytest
 from harness import needs_root, report, run
 from test_cpu_support import (
@@ -50,6 +52,15 @@ def test_a_commands_children_are_counted_apart(tmp_path):
     assert 9000 <= more < 9300
     (nanoseconds,) = sums_of(result, "three_quarters", "PERF_COUNT_SW_CPU_CLOCK")
     assert 0.7 < nanoseconds / 200e6 < 1.6
+
+
+@needs_root
+def test_a_switch_belongs_to_the_thread_that_left(tmp_path):
+    result = record(
+        tmp_path, "-F", 0, "-a", "--per-thread", "--", shutil.copy(FAULTS_AND_NAPS, tmp_path / "napper"), 0, 200
+    )
+    (switches,) = sums_of(result, "napper", "PERF_COUNT_SW_CONTEXT_SWITCHES")
+    assert switches >= 180
 
 
 def test_without_the_privilege_counts_are_kept_for_each_cpu(tmp_path):
