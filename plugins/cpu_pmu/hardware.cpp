@@ -197,7 +197,7 @@ std::optional<Meaning> Hardware::cluster_meaning(const pmu::Cluster& cluster, co
 }
 
 std::string explain_event_error(const perf_event_attr& attr, int error) {
-    const std::string answer = "the kernel refuses it: " + error_text(error);
+    std::string answer = "the kernel refuses it: " + error_text(error);
     if (error == ENOENT && attr.type != PERF_TYPE_SOFTWARE) {
         return answer + ", so this core lacks the event";
     }

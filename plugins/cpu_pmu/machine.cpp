@@ -23,7 +23,18 @@ void summarise_pmu_file(const Host& host, const std::string& pmu, std::string fi
 } // namespace
 
 Cpus read_cpus(const Host& host) {
-    Cpus cpus;
+    const auto list = [&](const char* name) {
+        return to_cpu_list(read_line(host, std::string("/sys/devices/system/cpu/") + name).value_or(""))
+            .value_or(std::vector<int>());
+    };
+    // The whole topology is the last resort, because some kernels are slow to give /proc/cpuinfo.
+    Cpus cpus{list("online"), list("present")};
+    if (!cpus.online.empty()) {
+        std::erase_if(cpus.offline,
+                      [&](int cpu) { return std::binary_search(cpus.online.begin(), cpus.online.end(), cpu); });
+        return cpus;
+    }
+    cpus.offline.clear();
     for (const Cpu& cpu : read_topology(host.root()).cpus) {
         (cpu.online ? cpus.online : cpus.offline).push_back(cpu.number);
     }

@@ -33,7 +33,7 @@ public:
         if (settings_.spe.is_wanted) {
             plan_spe(given_, sample_kernel_, plan_);
         }
-        const bool has_addresses = sampling || settings_.off_cpu || plan_.has(Role::spe);
+        const bool has_addresses = sampling || plan_.off_cpu || plan_.has(Role::spe);
         if (has_addresses || settings_.context_switches == Wish::yes || !plan_.thread_counters.empty()) {
             add_tracker(has_addresses);
         }
@@ -181,6 +181,11 @@ private:
     }
 
     void add_off_cpu() {
+        // Nothing would say when a thread came back.
+        if (!plan_.kernel.switch_records) {
+            host_.warn("off-CPU time is not recorded: that needs Linux 4.3");
+            return;
+        }
         plan_.off_cpu = true;
         if (!sample_kernel_) {
             host_.warn("off-CPU time has no stacks or causes, which are taken in the kernel: " +
@@ -204,7 +209,7 @@ private:
         attr.comm_exec = plan_.kernel.comm_exec;
         attr.task = 1;
         attr.build_id = plan_.kernel.build_ids;
-        const Wish wish = settings_.off_cpu || plan_.has(Role::spe) ? Wish::yes : settings_.context_switches;
+        const Wish wish = plan_.off_cpu || plan_.has(Role::spe) ? Wish::yes : settings_.context_switches;
         if (wish == Wish::yes || (wish == Wish::automatic && has_addresses)) {
             plan_.context_switches = plan_.kernel.switch_records;
             attr.context_switch = plan_.context_switches;

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace gharial::cpu {
@@ -35,7 +36,7 @@ private:
         int pid;
         int tid;
 
-        auto operator<=>(const Thread&) const = default;
+        bool operator<(const Thread& other) const { return std::pair(pid, tid) < std::pair(other.pid, other.tid); }
     };
     struct Account {
         std::vector<std::uint64_t> gains;

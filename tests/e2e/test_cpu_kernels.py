@@ -74,6 +74,12 @@ def test_frame_pointers_stand_in_where_stacks_cannot_be_copied(tmp_path, version
     assert ("stacks follow frame pointers" in notes(result)) == (version < (3, 7))
 
 
+def test_off_cpu_time_is_declined_without_switch_records(tmp_path):
+    result = record(tmp_path, "--off-cpu", "-F", 0, "--", FAULTS_AND_NAPS, 0, 5, **on_linux((4, 1)))
+    assert result["off_cpu"] is None
+    assert "off-CPU time is not recorded" in notes(result)
+
+
 def test_doctor_passes_the_oldest():
     checks = {check["name"]: check["result"] for check in run_json("doctor", status=None, **on_linux((3, 4)))["checks"]}
     assert checks["perf on own processes"] == checks["locked memory"] == "passed"

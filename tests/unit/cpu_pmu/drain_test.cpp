@@ -1,7 +1,11 @@
 #include "plugins/cpu_pmu/drain.hpp"
 #include "tests/unit/cpu_pmu/fake_host.hpp"
 
+#include <gharial/perf/aux_ring.hpp>
+
 #include <gmock/gmock.h>
+
+#include <numeric>
 
 namespace gharial::cpu {
 namespace {
@@ -37,6 +41,33 @@ TEST_F(RingDrain, SaysOnceThatTheKernelThrottled) {
         drain.forward();
     }
     EXPECT_THAT(fake.warnings, testing::ElementsAre(testing::ContainsRegex("throttled.*max_sample_rate is 750")));
+}
+
+TEST_F(RingDrain, NoticesThatAnAuxBufferFilled) {
+    put(PERF_RECORD_AUX, {0, 64, 0});
+    drain.forward();
+    EXPECT_FALSE(drain.take_aux_overflow());
+    put(PERF_RECORD_AUX, {64, 64, PERF_AUX_FLAG_TRUNCATED});
+    drain.forward();
+    EXPECT_TRUE(drain.take_aux_overflow());
+    EXPECT_FALSE(drain.take_aux_overflow());
+}
+
+TEST_F(RingDrain, AuxDataWrapsAndWaitsForRoom) {
+    perf::AuxRing aux(rings.at(0).ring, perf::Event(), 32);
+    auto& control = *reinterpret_cast<perf_event_mmap_page*>(fake.mapping.data());
+    std::iota(fake.aux_mapping.begin(), fake.aux_mapping.end(), 1);
+    control.aux_head = 24;
+    EXPECT_TRUE(aux.forward(0));
+    control.aux_head = 48;
+    fake.has_room = false;
+    EXPECT_FALSE(aux.forward(0));
+    EXPECT_EQ(control.aux_tail, 24);
+    fake.has_room = true;
+    EXPECT_TRUE(aux.forward(0));
+    EXPECT_EQ(control.aux_tail, 48);
+    using testing::ElementsAre;
+    EXPECT_THAT(fake.units, ElementsAre(ElementsAre(1, 2, 3), ElementsAre(4), ElementsAre(1, 2)));
 }
 
 TEST_F(RingDrain, CountsOnlyTheLossesThatHaveNoRecord) {

@@ -33,6 +33,7 @@ public:
     }
 
     std::vector<std::uint64_t> mapping;
+    std::vector<std::uint64_t> aux_mapping;
     bool has_room = true;
     std::vector<std::vector<std::uint64_t>> units;
     std::uint64_t lost = 0;
@@ -74,9 +75,10 @@ private:
             return got < 0 ? -errno : got;
         },
         .map =
-            [](const gharial_host* table, int, std::uint64_t, std::uint64_t size, int, void** address) {
-                of(table).mapping.resize(size / 8);
-                *address = of(table).mapping.data();
+            [](const gharial_host* table, int, std::uint64_t offset, std::uint64_t size, int, void** address) {
+                std::vector<std::uint64_t>& memory = offset == 0 ? of(table).mapping : of(table).aux_mapping;
+                memory.resize(size / 8);
+                *address = memory.data();
                 return 0;
             },
         .unmap = [](const gharial_host*, void*, std::uint64_t) { return 0; }};
