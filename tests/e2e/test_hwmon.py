@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 from harness import needs_root, run_json, shared, write_tree
-from test_fs_poll import FAULTS, Driver, Recording, await_reads, check_that_faults_stay_apart, never_read
+from polling import FAULTS, Driver, Recording, await_reads, check_that_faults_stay_apart, never_read
 
 
 def add_chip(root, number, device, name, **files):

@@ -9,7 +9,7 @@ import time
 
 import pytest
 from harness import GHARIAL, report, run, run_json, wait_until, write_tree
-from test_fs_poll import Recording, await_reads, never_read
+from polling import Recording, await_reads, never_read
 
 MIB = 1 << 20
 TICK = 10**9 // os.sysconf("SC_CLK_TCK")
