@@ -107,7 +107,7 @@ UniqueFd CaptureDirectory::create_file(std::string_view name) const {
 }
 
 void CaptureDirectory::keep() {
-    if (working_path_ != path_) {
+    if (replaces_a_capture()) {
         const std::string aside = working_path_ + ".old";
         if (::rename(path_.c_str(), aside.c_str()) != 0 && errno != ENOENT) {
             throw system_failure("cannot replace " + path_, errno);

@@ -18,6 +18,7 @@ public:
     ~CaptureDirectory();
 
     const std::string& path() const { return path_; }
+    bool replaces_a_capture() const { return working_path_ != path_; }
 
     /// Each throws Error.
     void write_documents(const CaptureInfo& info) const;

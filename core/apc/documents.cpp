@@ -48,7 +48,7 @@ std::uint32_t largest_cpu_id(const Topology& topology) {
 std::string captured_xml(const CaptureInfo& info) {
     const Topology& topology = info.machine.topology;
     pugi::xml_document document;
-    const pugi::xml_node root = add_element(document, "captured",
+    const pugi::xml_node root = add_element(document.root(), "captured",
                                             {{"version", "1"},
                                              {"backtrace_processing", info.has_call_stacks ? "perf" : "none"},
                                              {"type", "Perf"},
@@ -78,7 +78,7 @@ std::string captured_xml(const CaptureInfo& info) {
 
 std::string counters_xml(const CaptureInfo& info) {
     pugi::xml_document document;
-    const pugi::xml_node root = add_element(document, "counters", {{"supports-multiple-ebs", "yes"}});
+    const pugi::xml_node root = add_element(document.root(), "counters", {{"supports-multiple-ebs", "yes"}});
     for (const std::string& name : info.offered_counters) {
         add_element(root, "counter", {{"name", name}});
     }

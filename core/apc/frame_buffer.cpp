@@ -15,7 +15,7 @@ void FrameBuffer::str(std::string_view text) {
 
 void FrameBuffer::cstr(std::string_view text) {
     bytes(text.substr(0, text.find('\0')));
-    bytes({"", 1});
+    p32(0);
 }
 
 std::size_t FrameBuffer::begin_length() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <ctime>
 
@@ -22,7 +23,7 @@ inline std::uint64_t now() {
 }
 
 inline std::uint64_t from_seconds(double seconds) {
-    return static_cast<std::uint64_t>(seconds * second + 0.5);
+    return std::llround(seconds * second);
 }
 
 inline double to_seconds(std::uint64_t nanoseconds) {

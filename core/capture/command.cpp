@@ -117,7 +117,10 @@ Command::Command(const Session& session, const Signals& signals) {
 Command::~Command() {
     if (gate_) {
         gate_.reset();
-        ::waitpid(pid_, nullptr, 0);
+        if (!outcome_) {
+            ::kill(pid_, SIGKILL); // Ctrl-Z may have stopped it
+            ::waitpid(pid_, nullptr, 0);
+        }
     }
 }
 

@@ -17,6 +17,7 @@ constexpr std::size_t piece_size = std::size_t{48} << 10;
 constexpr std::size_t symbols_ring_size = 8 * piece_size;
 
 std::string_view build_id_in(std::string_view notes) {
+    using std::operator""sv;
     const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
     while (notes.size() >= sizeof(Elf32_Nhdr)) {
         const auto note = load<Elf32_Nhdr>(reinterpret_cast<const std::byte*>(notes.data()));
@@ -24,7 +25,7 @@ std::string_view build_id_in(std::string_view notes) {
         if (padded(note.n_namesz) + padded(note.n_descsz) > notes.size()) {
             break;
         }
-        if (note.n_type == NT_GNU_BUILD_ID && notes.substr(0, note.n_namesz) == std::string_view("GNU", 4)) {
+        if (note.n_type == NT_GNU_BUILD_ID && notes.substr(0, note.n_namesz) == "GNU\0"sv) {
             return notes.substr(padded(note.n_namesz), note.n_descsz);
         }
         notes.remove_prefix(padded(note.n_namesz) + padded(note.n_descsz));

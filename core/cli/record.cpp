@@ -48,13 +48,21 @@ public:
         }
         sources_.start(*destination);
         destination->begin();
+        const std::optional<std::string> early_end = take_signals(*destination, now());
+        if (early_end) {
+            if (directory_.replaces_a_capture()) {
+                throw Error(
+                    formatted("{} came before the recording began, so {} is unchanged", *early_end, directory_.path()));
+            }
+            command_.reset();
+        }
         console_.say(opening_line(session_, directory_.path()));
         if (command_) {
             command_->release();
         }
         directory_.keep();
 
-        const std::string cause = record_until_end(*destination, start);
+        const std::string cause = early_end ? *early_end : record_until_end(*destination, start);
         const std::uint64_t end = now();
         sources_.stop(*destination);
         destination->finish(end, cause);

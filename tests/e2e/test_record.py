@@ -176,6 +176,18 @@ def test_an_existing_capture_is_replaced_only_by_force_and_a_good_start(tmp_path
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.apc", "broken"]
 
 
+def test_a_signal_during_loading_runs_no_command_and_replaces_no_capture(tmp_path, capture):
+    flags = only_plugins(tmp_path, slow={"file": "hangs_on_load"})
+    for status in (0, 1):
+        recorder = Recorder(capture, "--force", *flags, "touch", tmp_path / f"ran{status}")
+        wait_until(lambda process=recorder.process: len(children_of(process.pid)) == 2, "the plugin to be loading")
+        recorder.process.send_signal(signal.SIGINT)
+        assert recorder.process.wait(60) == status
+        figures = report(capture)
+        assert (figures["complete"], figures["end"], figures["command"][1]) == (True, "SIGINT", f"{tmp_path}/ran0")
+    assert not list(tmp_path.glob("ran*"))
+
+
 def test_force_replaces_nothing_but_a_capture(tmp_path, capture):
     write_tree(tmp_path, {"folder/thesis.txt": "mine", "file": "mine"})
     (tmp_path / "link").symlink_to(tmp_path / "folder")
