@@ -9,10 +9,10 @@ build_packages=(
     libdw-dev libelf-dev libiberty-dev nlohmann-json3-dev
     libgtest-dev libgmock-dev
 )
-test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld)
+test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1)
 declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
-full_test_packages=(linux-perf xz-utils liblzma-dev time)
+full_test_packages=(linux-perf xz-utils liblzma-dev time debuginfod iproute2 nodejs gcc-i686-linux-gnu libc6-dev-i386-cross)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
 need() {

@@ -44,7 +44,8 @@ void check_replaceable(const std::string& path) {
         throw system_failure("cannot replace " + path, errno);
     }
     const auto names = directory ? names_in(path) : std::nullopt;
-    if (!names) {
+    const auto is_data = [](std::string_view name) { return name.starts_with(apc::data_file); };
+    if (!names || (!names->empty() && std::none_of(names->begin(), names->end(), is_data))) {
         throw Error(path + " is not a capture, so --force does not replace it");
     }
     if (const auto other = std::find_if_not(names->begin(), names->end(), is_capture_file); other != names->end()) {

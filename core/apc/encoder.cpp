@@ -126,7 +126,7 @@ void Encoder::write(std::int32_t source, const record::Span& span) {
 }
 
 void Encoder::write(std::int32_t source, const record::ClockSnapshot& snapshot) {
-    own_.write(OwnRecord::clock, source, snapshot.provider_time, relative(snapshot.time));
+    own_.write(OwnRecord::clock, source, snapshot.provider_time, relative(snapshot.time), snapshot.clock);
 }
 
 void Encoder::write(std::int32_t source, const record::InstanceName& name) {

@@ -1,5 +1,6 @@
 #include "core/base/console.hpp"
 
+#include "core/base/background_writer.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -23,9 +24,31 @@ bool is_capable_terminal() {
 
 Console::Console() : is_terminal_(is_capable_terminal()) {}
 
+Console::~Console() {
+    if (status_shown_) {
+        background_.reset();
+        write_all(STDERR_FILENO, erase_line);
+    }
+}
+
+void Console::write(std::string_view text) {
+    if (!may_block_ && !background_) {
+        try {
+            background_ = std::make_unique<BackgroundWriter>(STDERR_FILENO);
+        } catch (const std::system_error&) {
+            may_block_ = true;
+        }
+    }
+    if (background_) {
+        background_->write(text);
+    } else {
+        write_all(STDERR_FILENO, text);
+    }
+}
+
 void Console::say(std::string_view line) {
     clear_status();
-    write_all(STDERR_FILENO, "gharial: " + printable(line) + "\n");
+    write("gharial: " + printable(line) + "\n");
 }
 
 void Console::warn(std::string_view line) {
@@ -40,20 +63,20 @@ void Console::debug(std::string_view line) {
 
 void Console::show_status(std::string_view line) {
     // A background job must not draw over the shell's prompt.
-    if (!is_terminal_ || ::tcgetpgrp(STDERR_FILENO) != ::getpgrp()) {
+    if (!is_terminal_ || ::tcgetpgrp(STDERR_FILENO) != ::getpgrp() || (background_ && background_->is_behind())) {
         return;
     }
     winsize window{};
     if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1) {
         line = line.substr(0, window.ws_col - 1);
     }
-    write_all(STDERR_FILENO, std::string(erase_line) + printable(line) + "\r");
+    write(std::string(erase_line) + printable(line) + "\r");
     status_shown_ = true;
 }
 
 void Console::clear_status() {
     if (status_shown_) {
-        write_all(STDERR_FILENO, erase_line);
+        write(erase_line);
         status_shown_ = false;
     }
 }

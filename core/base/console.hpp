@@ -1,9 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <string_view>
 
 namespace gharial::core {
+
+class BackgroundWriter;
 
 /// Standard error: lines for the user, above a status line that only a terminal gets. For the main thread alone.
 class Console {
@@ -11,9 +13,12 @@ public:
     Console();
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
-    ~Console() { clear_status(); }
+    ~Console();
 
     void set_verbose(bool verbose) { verbose_ = verbose; }
+
+    /// From now on no call waits for standard error; the destructor does.
+    void never_block() { may_block_ = false; }
 
     void say(std::string_view line);
     void warn(std::string_view line);
@@ -24,9 +29,13 @@ public:
     void clear_status();
 
 private:
+    void write(std::string_view text);
+
     bool is_terminal_;
     bool verbose_ = false;
     bool status_shown_ = false;
+    bool may_block_ = true;
+    std::unique_ptr<BackgroundWriter> background_;
 };
 
 /// Writes a command's result to standard output. Throws Error if it does not all arrive.

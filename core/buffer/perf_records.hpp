@@ -1,10 +1,9 @@
 #pragma once
 
-// As much of perf's record format as the host needs to count samples and cut windows.
+// As much of perf's record format as the host needs to check records, count samples and cut windows.
 
+#include "core/buffer/perf_layout.hpp"
 #include "core/buffer/records.hpp"
-
-#include <linux/perf_event.h>
 
 #include <unordered_map>
 
@@ -28,32 +27,48 @@ std::size_t for_each_perf_record(Bytes data, Take&& take) {
 /// Names, maps and the like, without which later samples cannot be read.
 bool is_perf_description(const perf_event_header& header);
 
-/// How many records a lost-records entry stands for; 0 for any other.
+/// Makes `result` a perf_data payload that holds only the records for which `wanted(header, record)` is true.
+/// False if there are none.
+template <typename Wanted>
+bool filter_perf_records(Bytes payload, std::vector<std::byte>& result, Wanted&& wanted) {
+    constexpr std::size_t header_size = sizeof(record::RawHeader);
+    result.assign(payload.begin(), payload.begin() + header_size);
+    for_each_perf_record(payload.subspan(header_size), [&](const perf_event_header& header, Bytes whole) {
+        if (wanted(header, whole)) {
+            result.insert(result.end(), whole.begin(), whole.end());
+        }
+    });
+    return result.size() > header_size;
+}
+
+/// How many records a lost-records entry stands for; 0 for any other. The record must fit its layout.
 std::uint64_t perf_records_lost(const perf_event_header& header, Bytes record);
 
 /// One provider's perf events, by the kernel's ids.
 class PerfEvents {
 public:
+    struct Event {
+        PerfLayout layout;
+        bool is_sampler = false;
+    };
+
+    PerfEvents() = default;
+    PerfEvents(const PerfEvents&) = delete;
+    PerfEvents& operator=(const PerfEvents&) = delete;
+
     /// False if the record makes no sense.
     bool declare(const record::PerfEvent& declaration);
     bool bind(const record::PerfIds& binding);
 
-    bool is_profile_sample(Bytes sample);
-    /// Nothing if the record has no time.
-    std::optional<std::uint64_t> time_of(const perf_event_header& header, Bytes record);
+    /// Null if no declared event has the record's id.
+    const Event* owner_of(const perf_event_header& header, Bytes record);
 
 private:
-    struct Event {
-        std::uint64_t sample_type = 0;
-        bool is_sampler = false;
-    };
-    const Event& event_of(bool is_sample, Bytes record);
-
     std::unordered_map<std::uint32_t, Event> by_number_;
-    std::unordered_map<std::uint64_t, Event> by_id_;
-    Event common_; ///< without PERF_SAMPLE_IDENTIFIER, all events have one layout
+    std::unordered_map<std::uint64_t, const Event*> by_id_;
+    const Event* any_ = nullptr; ///< all keep their ids in the same place
     std::optional<std::uint64_t> last_id_;
-    Event last_;
+    const Event* last_ = nullptr;
 };
 
 } // namespace gharial::core

@@ -118,7 +118,8 @@ struct Span {
 struct ClockSnapshot {
     static constexpr RecordType type = RecordType::clock_snapshot;
     std::uint64_t time, provider_time;
-    static auto fields(auto& self) { return std::tie(self.time, self.provider_time); }
+    std::int32_t clock; ///< a device clock's number, or -1 minus a system clock's id
+    static auto fields(auto& self) { return std::tie(self.time, self.provider_time, self.clock); }
 };
 
 struct InstanceName {

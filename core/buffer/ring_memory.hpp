@@ -15,6 +15,7 @@ struct RingHeader {
     alignas(64) std::atomic<std::uint64_t> written; ///< bytes ever committed
     /// Totals by apc::LossCause, kept here so that a full ring cannot lose the count too.
     std::atomic<std::uint64_t> lost[apc::loss_cause_count];
+    std::atomic<std::uint64_t> read_began;           ///< 0 between reads
     alignas(64) std::atomic<std::uint64_t> consumed; ///< bytes ever read
     std::atomic<std::uint32_t> wake_sent;
     std::atomic<std::uint32_t> closed; ///< the reader takes no more

@@ -51,6 +51,8 @@ public:
         total.store(total.load(std::memory_order_relaxed) + count, std::memory_order_relaxed);
     }
 
+    void set_read_began(std::uint64_t time) { header_.read_began.store(time, std::memory_order_relaxed); }
+
 private:
     void publish(RecordType type, std::size_t size) {
         const RecordHeader record{static_cast<std::uint32_t>(size), type};

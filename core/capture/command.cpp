@@ -1,6 +1,7 @@
 #include "core/capture/command.hpp"
 
 #include "core/base/format.hpp"
+#include "core/capture/descendants.hpp"
 #include "core/host/runner.hpp"
 #include "core/input/words.hpp"
 
@@ -149,7 +150,12 @@ const std::optional<std::string>& Command::outcome() {
 
 void Command::terminate() {
     if (!outcome()) {
+        // A shell would not pass it on.
+        const std::vector<int> descendants = descendants_of(pid_);
         ::kill(pid_, SIGTERM);
+        for (const int descendant : descendants) {
+            ::kill(descendant, SIGTERM);
+        }
     }
     for (const std::uint64_t deadline = now() + 2 * second; !outcome() && now() < deadline;) {
         ::usleep(1000);

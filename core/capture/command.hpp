@@ -24,7 +24,7 @@ public:
     /// "exited with status 0"; nothing while it runs.
     const std::optional<std::string>& outcome();
 
-    /// Sends SIGTERM, and waits a moment.
+    /// Sends SIGTERM to it and its descendants, and waits a moment.
     void terminate();
 
 private:

@@ -1,6 +1,7 @@
 #include "core/capture/intake.hpp"
 
-#include <gharial/abi/ext/perf.h>
+#include "core/base/clock.hpp"
+#include "core/capture/description_checks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,12 +22,7 @@ bool decodes(const Record& record) {
     return decode<Fields>(record.payload).has_value();
 }
 
-bool is_greeting(std::string_view line) {
-    constexpr std::size_t longest = 63;
-    const bool is_plain =
-        std::all_of(line.begin(), line.end(), [](char letter) { return letter >= ' ' && letter <= '~'; });
-    return is_plain && !line.empty() && line.size() <= longest && !line.starts_with("GHARIAL ");
-}
+constexpr std::size_t most_open_streams = 1 << 16;
 
 } // namespace
 
@@ -42,27 +38,26 @@ Tally& Tally::operator+=(const Tally& other) {
     return *this;
 }
 
-Intake::Intake(std::int32_t source, std::vector<Counter> counters)
-    : source_(source), counters_(std::move(counters)), totals_(counters_.size()) {}
+Intake::Intake(std::int32_t source, std::vector<Counter> counters, std::size_t cpu_count, std::uint64_t opened)
+    : source_(source), counters_(std::move(counters)), cpu_count_(cpu_count),
+      earliest_(std::max(opened, 60 * second + 1) - 60 * second), totals_(counters_.size(), opened) {}
 
-void Intake::take(const Record& record, RecordSink& sink) {
+void Intake::take(const Record& record, std::uint64_t time, RecordSink& sink) {
+    latest_ = time + second;
+    totals_.set_time(time);
     bool makes_sense = false;
-    switch (record.type) {
-    case RecordType::values:
-        if (take_values(record.payload, sink)) {
-            return;
-        }
-        break;
-    case RecordType::perf_data:
-    case RecordType::perf_aux:
-    case RecordType::stream_data: makes_sense = check_raw(record); break;
-    default: makes_sense = check_fields(record);
-    }
-    if (makes_sense) {
-        sink.take(source_, record);
+    if (record.type == RecordType::values) {
+        makes_sense = take_values(record.payload, sink);
+    } else if (record.type == RecordType::perf_data) {
+        makes_sense = check_raw(record) && take_perf_data(record.payload, sink);
     } else {
-        count_lost(apc::LossCause::malformed, 1);
+        const bool is_raw = record.type == RecordType::perf_aux || record.type == RecordType::stream_data;
+        makes_sense = is_raw ? check_raw(record) : check_fields(record);
+        if (makes_sense) {
+            sink.take(source_, record);
+        }
     }
+    count_lost(apc::LossCause::malformed, makes_sense ? 0 : 1);
 }
 
 void Intake::set_lost_before_ring(apc::LossCause cause, std::uint64_t total) {
@@ -84,8 +79,12 @@ bool Intake::take_values(Bytes payload, RecordSink& sink) {
         return false;
     }
     const record::Values batch(payload);
-    checked_values_.resize(std::max(checked_values_.size(), payload.size()));
-    std::memcpy(checked_values_.data(), &batch.time, sizeof batch.time);
+    if (!is_plausible(batch.time)) {
+        count_lost(apc::LossCause::malformed, batch.values.size());
+        return true;
+    }
+    scratch_.resize(std::max(scratch_.size(), payload.size()));
+    std::memcpy(scratch_.data(), &batch.time, sizeof batch.time);
     std::size_t size = sizeof batch.time;
     for (gharial_value value : batch.values) {
         if (value.counter >= counters_.size() || !counters_[value.counter].is_recorded ||
@@ -97,46 +96,54 @@ bool Intake::take_values(Bytes payload, RecordSink& sink) {
         if (value.type == GHARIAL_VALUE_FLOAT && !std::isfinite(value.as.real)) {
             value.type = GHARIAL_VALUE_MISSING;
         }
-        const std::uint32_t bits = counters_[value.counter].total_bits;
-        if (bits == 0 || value.type == GHARIAL_VALUE_MISSING || totals_.to_increase(value, bits)) {
+        const std::uint32_t bits = value.type == GHARIAL_VALUE_MISSING ? 0 : counters_[value.counter].total_bits;
+        const auto outcome = bits != 0 ? totals_.to_increase(value, bits) : RunningTotals::Outcome::value;
+        if (outcome == RunningTotals::Outcome::value) {
             ++(value.type == GHARIAL_VALUE_MISSING ? tally_.gaps : tally_.values);
-            std::memcpy(checked_values_.data() + size, &value, sizeof value);
+            std::memcpy(scratch_.data() + size, &value, sizeof value);
             size += sizeof value;
+        } else if (outcome == RunningTotals::Outcome::no_room) {
+            count_lost(apc::LossCause::buffer_full, 1);
         }
     }
     if (size > sizeof batch.time) {
-        sink.take(source_, {RecordType::values, {checked_values_.data(), size}});
+        sink.take(source_, {RecordType::values, {scratch_.data(), size}});
     }
     return true;
 }
 
-bool Intake::check_raw(const Record& record) {
+bool Intake::take_perf_data(Bytes payload, RecordSink& sink) {
+    const auto checked_owner = [this](const perf_event_header& header, Bytes whole) {
+        const PerfEvents::Event* event = perf_events_.owner_of(header, whole);
+        return event != nullptr && event->layout.fits(header, whole) ? event : nullptr;
+    };
+    const Bytes data = payload.subspan(sizeof(record::RawHeader));
+    std::uint64_t bad = 0;
+    const std::size_t framed = for_each_perf_record(data, [&](const perf_event_header& header, Bytes whole) {
+        const PerfEvents::Event* event = checked_owner(header, whole);
+        if (event == nullptr) {
+            ++bad;
+        } else if (header.type == PERF_RECORD_SAMPLE) {
+            tally_.samples += event->is_sampler ? 1 : 0;
+        } else {
+            count_lost(apc::LossCause::kernel, perf_records_lost(header, whole));
+        }
+    });
+    if (bad == 0 && framed == data.size()) {
+        sink.take(source_, {RecordType::perf_data, payload});
+    } else if (filter_perf_records(payload, scratch_, checked_owner)) {
+        sink.take(source_, {RecordType::perf_data, scratch_});
+    }
+    count_lost(apc::LossCause::malformed, bad);
+    return framed == data.size();
+}
+
+bool Intake::check_raw(const Record& record) const {
     if (record.payload.size() <= sizeof(record::RawHeader)) {
         return false;
     }
-    const auto raw = load<record::RawHeader>(record.payload.data());
-    if (record.type == RecordType::stream_data) {
-        return open_streams_.contains(raw.channel);
-    }
-    if (raw.channel > INT32_MAX || record.type == RecordType::perf_aux) {
-        return raw.channel <= INT32_MAX;
-    }
-    const Bytes data = record.payload.subspan(sizeof raw);
-    std::uint64_t samples = 0;
-    std::uint64_t lost = 0;
-    const std::size_t well_formed = for_each_perf_record(data, [&](const perf_event_header& header, Bytes whole) {
-        if (header.type == PERF_RECORD_SAMPLE) {
-            samples += perf_events_.is_profile_sample(whole) ? 1 : 0;
-        } else {
-            lost += perf_records_lost(header, whole);
-        }
-    });
-    if (well_formed != data.size()) {
-        return false;
-    }
-    tally_.samples += samples;
-    count_lost(apc::LossCause::kernel, lost);
-    return true;
+    const std::uint32_t channel = load<record::RawHeader>(record.payload.data()).channel;
+    return record.type == RecordType::stream_data ? open_streams_.contains(channel) : channel < cpu_count_;
 }
 
 bool Intake::check_fields(const Record& record) {
@@ -145,19 +152,22 @@ bool Intake::check_fields(const Record& record) {
     case RecordType::failed_read:
         tally_.gaps +=
             std::count_if(counters_.begin(), counters_.end(), [](const Counter& one) { return one.is_recorded; });
-        return decodes<FailedRead>(record);
+        return decodes_and<FailedRead>(record, [this](const FailedRead& read) { return is_plausible(read.time); });
     case RecordType::powered_off:
         return decodes_and<PoweredOff>(record, [this](const PoweredOff& period) {
             totals_.restart(period.instance);
-            return period.from <= period.to;
+            return period.from <= period.to && is_plausible(period.to);
         });
-    case RecordType::span: return decodes_and<Span>(record, [](const Span& span) { return span.begin <= span.end; });
+    case RecordType::span:
+        return decodes_and<Span>(record,
+                                 [this](const Span& span) { return span.begin <= span.end && is_plausible(span.end); });
     case RecordType::stream_opened:
         return decodes_and<StreamOpened>(record, [this](const StreamOpened& stream) {
-            if (is_greeting(stream.greeting)) {
+            const bool is_good = is_stream_greeting(stream.greeting) && open_streams_.size() < most_open_streams;
+            if (is_good) {
                 open_streams_.insert(stream.stream);
             }
-            return is_greeting(stream.greeting);
+            return is_good;
         });
     case RecordType::stream_closed:
         return decodes_and<StreamClosed>(
@@ -168,15 +178,18 @@ bool Intake::check_fields(const Record& record) {
         return decodes_and<PerfIds>(record, [this](const PerfIds& ids) { return perf_events_.bind(ids); });
     case RecordType::trace_format:
         return decodes_and<TraceFormat>(
-            record, [](const TraceFormat& format) { return format.kind <= GHARIAL_TRACE_HEADER_EVENT; });
+            record, [](const TraceFormat& format) { return is_trace_format(format.kind, format.text); });
     case RecordType::clock_snapshot: return decodes<ClockSnapshot>(record);
     case RecordType::instance_name: return decodes<InstanceName>(record);
     case RecordType::task_name: return decodes<TaskName>(record);
     case RecordType::queue_name: return decodes<QueueName>(record);
     case RecordType::existing_thread: return decodes<ExistingThread>(record);
-    case RecordType::existing_maps: return decodes<ExistingMaps>(record);
+    case RecordType::existing_maps:
+        return decodes_and<ExistingMaps>(record, [](const ExistingMaps& maps) { return are_maps_lines(maps.lines); });
     case RecordType::build_id: return decodes<BuildId>(record);
-    case RecordType::cpu_state: return decodes<CpuState>(record);
+    case RecordType::cpu_state:
+        return decodes_and<CpuState>(
+            record, [this](const CpuState& state) { return state.cpu < cpu_count_ && is_plausible(state.time); });
     case RecordType::restate_begin: return true;
     case RecordType::restate_end: return decodes<RestateEnd>(record);
     default: return false;

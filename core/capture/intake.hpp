@@ -27,31 +27,35 @@ public:
         std::uint32_t total_bits = 0;
     };
 
-    Intake(std::int32_t source, std::vector<Counter> counters);
+    /// `opened` is when the provider was.
+    Intake(std::int32_t source, std::vector<Counter> counters, std::size_t cpu_count, std::uint64_t opened);
 
-    void take(const Record& record, RecordSink& sink);
+    /// `time` is when the record was seen in the ring, or later.
+    void take(const Record& record, std::uint64_t time, RecordSink& sink);
 
     /// `total` is all that the provider's side has counted so far.
     void set_lost_before_ring(apc::LossCause cause, std::uint64_t total);
     /// Writes the losses since the last call.
     void report_losses(std::uint64_t time, RecordSink& sink);
 
-    void forget_idle_tasks() { totals_.forget_idle_tasks(); }
-
     const Tally& tally() const { return tally_; }
 
 private:
     bool take_values(Bytes payload, RecordSink& sink);
-    bool check_raw(const Record& record);
+    bool take_perf_data(Bytes payload, RecordSink& sink);
+    bool check_raw(const Record& record) const;
+    bool is_plausible(std::uint64_t time) const { return time >= earliest_ && time <= latest_; }
     bool check_fields(const Record& record);
     void count_lost(apc::LossCause cause, std::uint64_t count) { tally_.lost[static_cast<int>(cause)] += count; }
 
     std::int32_t source_;
     std::vector<Counter> counters_;
+    std::size_t cpu_count_;
+    std::uint64_t earliest_, latest_ = 0; ///< beyond these, a time is on a clock that was not declared
     RunningTotals totals_;
     PerfEvents perf_events_;
     std::set<std::uint32_t> open_streams_;
-    std::vector<std::byte> checked_values_;
+    std::vector<std::byte> scratch_;
     Tally tally_;
     decltype(Tally::lost) lost_before_ring_{};
     decltype(Tally::lost) reported_{};

@@ -146,7 +146,7 @@ Opening open_providers(Registry& registry, const std::vector<PlannedCounter>& pl
     }
     const std::uint64_t asked = now();
     for (std::size_t i = 0; i < needed.size(); ++i) {
-        OpenProvider open{needed[i], budget.rings[i]};
+        OpenProvider open{needed[i], budget.rings[i], registry.machine().topology.cpus.size(), asked};
         if (take_answer(open, needed[i]->await<message::Opened>(asked, opening_limit, "while opening"), opening.info,
                         notes)) {
             opening.providers.push_back(std::move(open));

@@ -15,6 +15,8 @@ struct Targets {
 struct OpenProvider {
     Provider* provider;
     std::uint64_t ring_bytes;
+    std::size_t cpu_count;
+    std::uint64_t time;
     std::vector<Intake::Counter> counters;
 };
 

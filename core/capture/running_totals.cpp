@@ -1,30 +1,42 @@
 #include "core/capture/running_totals.hpp"
 
+#include "core/base/clock.hpp"
+
 #include <utility>
 
 namespace gharial::core {
+namespace {
+
+constexpr std::size_t most_series = 1 << 18;
+
+} // namespace
 
 std::size_t RunningTotals::Hash::operator()(const Series& series) const noexcept {
     constexpr std::size_t prime = 1'000'003;
     return ((series.counter * prime + series.instance) * prime + series.pid) * prime + series.tid;
 }
 
-RunningTotals::Last& RunningTotals::last_of(const gharial_value& value) {
+RunningTotals::Last* RunningTotals::last_of(const gharial_value& value) {
     constexpr std::uint32_t most_plain_instances = 1024;
     if (value.pid != 0 || value.tid != 0 || value.instance >= most_plain_instances) {
-        return others_[{value.counter, value.instance, value.pid, value.tid}];
+        const Series series{value.counter, value.instance, value.pid, value.tid};
+        return others_.size() < most_series || others_.contains(series) ? &others_[series] : nullptr;
     }
     std::vector<Last>& instances = plain_[value.counter];
     if (value.instance >= instances.size()) {
         instances.resize(value.instance + 1);
     }
-    return instances[value.instance];
+    return &instances[value.instance];
 }
 
-bool RunningTotals::to_increase(gharial_value& value, std::uint32_t bits) {
-    const gharial_value previous = std::exchange(last_of(value), {value, true}).value;
+RunningTotals::Outcome RunningTotals::to_increase(gharial_value& value, std::uint32_t bits) {
+    Last* last = last_of(value);
+    if (last == nullptr) {
+        return Outcome::no_room;
+    }
+    const gharial_value previous = std::exchange(*last, {value, true}).value;
     if (previous.type != value.type) {
-        return false;
+        return Outcome::first;
     }
     // Nothing wraps at 64 bits, or as a float: a total that went down was reset.
     bool was_reset = false;
@@ -40,7 +52,7 @@ bool RunningTotals::to_increase(gharial_value& value, std::uint32_t bits) {
     if (was_reset) {
         value.type = GHARIAL_VALUE_MISSING;
     }
-    return true;
+    return Outcome::value;
 }
 
 void RunningTotals::restart(std::uint32_t instance) {
@@ -55,7 +67,12 @@ void RunningTotals::restart(std::uint32_t instance) {
                   [=](const auto& entry) { return instance == GHARIAL_ALL || entry.first.instance == instance; });
 }
 
-void RunningTotals::forget_idle_tasks() {
+void RunningTotals::set_time(std::uint64_t time) {
+    // Unless room is short, wait for longer than the lowest rate leaves between reads, so that no live task goes.
+    if (time < last_sweep_ + (others_.size() < most_series / 4 ? 1200 : 10) * second) {
+        return;
+    }
+    last_sweep_ = time;
     for (auto entry = others_.begin(); entry != others_.end();) {
         const bool has_task = entry->first.pid != 0 || entry->first.tid != 0;
         entry = std::exchange(entry->second.is_fresh, false) || !has_task ? std::next(entry) : others_.erase(entry);

@@ -11,17 +11,21 @@ namespace gharial::core {
 /// Turns one provider's running totals into increases.
 class RunningTotals {
 public:
-    explicit RunningTotals(std::size_t counter_count) : plain_(counter_count) {}
+    RunningTotals(std::size_t counter_count, std::uint64_t time) : plain_(counter_count), last_sweep_(time) {}
 
-    /// Replaces a total of `bits` bits with its increase, or with a gap if it started afresh. False for the first of
-    /// a series, which has no increase.
-    bool to_increase(gharial_value& value, std::uint32_t bits);
+    /// Now and then this forgets the tasks that have stopped giving values.
+    void set_time(std::uint64_t time);
+
+    enum class Outcome {
+        value,
+        first,  ///< of a series, so it has no increase
+        no_room ///< there are too many series
+    };
+    /// Replaces a total of `bits` bits with its increase, or with a gap if it started afresh.
+    Outcome to_increase(gharial_value& value, std::uint32_t bits);
 
     /// The next value of an instance, or of GHARIAL_ALL, is the first of a new series.
     void restart(std::uint32_t instance);
-
-    /// Forgets the tasks that have had no value since the last call, so that short-lived ones cost no memory.
-    void forget_idle_tasks();
 
 private:
     struct Last {
@@ -37,10 +41,11 @@ private:
         std::size_t operator()(const Series& series) const noexcept;
     };
 
-    Last& last_of(const gharial_value& value);
+    Last* last_of(const gharial_value& value);
 
     std::vector<std::vector<Last>> plain_; ///< by counter and instance, where there is no task and numbers are small
     std::unordered_map<Series, Last, Hash> others_;
+    std::uint64_t last_sweep_;
 };
 
 } // namespace gharial::core

@@ -5,9 +5,6 @@
 namespace gharial::core {
 namespace {
 
-/// Longer than the time between reads at the lowest rate, so that a live task is never forgotten.
-constexpr std::uint64_t sweep_period = 1200 * second;
-
 /// A provider that is still sending data gets longer than one that is silent.
 constexpr std::uint64_t silence_limit = 5 * second;
 constexpr std::uint64_t answer_limit = 30 * second;
@@ -15,10 +12,11 @@ constexpr std::uint64_t answer_limit = 30 * second;
 } // namespace
 
 Sources::Source::Source(const OpenProvider& open)
-    : provider(*open.provider), ring(provider.ring(), open.ring_bytes), intake(provider.number(), open.counters) {}
+    : provider(*open.provider), ring(provider.ring(), open.ring_bytes),
+      intake(provider.number(), open.counters, open.cpu_count, open.time) {}
 
 Sources::Sources(const std::vector<OpenProvider>& open, int wake_fd, Notes& notes)
-    : wake_fd_(wake_fd), notes_(notes), watched_(open.size() + 2), next_sweep_(now() + sweep_period) {
+    : wake_fd_(wake_fd), notes_(notes), watched_(open.size() + 2) {
     for (const OpenProvider& provider : open) {
         sources_.emplace_back(provider);
     }
@@ -75,9 +73,9 @@ void Sources::wait(std::uint64_t deadline, int other_fd) {
     }
 }
 
-void Sources::drain(RecordSink& sink) {
+void Sources::drain(RecordSink& sink, bool is_tick) {
     for (std::size_t i = 0; i < sources_.size(); ++i) {
-        if (std::exchange(watched_[i].revents, 0) != 0) {
+        if (std::exchange(watched_[i].revents, 0) != 0 || (is_tick && sources_[i].provider.has_died())) {
             sources_[i].provider.check_for<message::Log>(0, "while recording");
         }
     }
@@ -86,13 +84,11 @@ void Sources::drain(RecordSink& sink) {
 
 void Sources::drain_rings(RecordSink& sink) {
     const std::uint64_t time = now();
-    const bool is_sweep_due = time >= next_sweep_;
-    next_sweep_ = is_sweep_due ? time + sweep_period : next_sweep_;
     for (Source& source : sources_) {
-        bool has_data = false;
+        // The clock is read after the ring's end is, so that no record's time is ahead of it.
+        std::optional<std::uint64_t> seen;
         const auto take = [&](const Record& record) {
-            source.intake.take(record, sink);
-            has_data = true;
+            source.intake.take(record, seen ? *seen : seen.emplace(now()), sink);
         };
         if (source.is_readable && !source.ring.drain(take)) {
             source.is_readable = false;
@@ -102,11 +98,8 @@ void Sources::drain_rings(RecordSink& sink) {
             const auto cause = static_cast<apc::LossCause>(number);
             source.intake.set_lost_before_ring(cause, source.ring.lost(cause));
         }
-        source.last_data = has_data ? now() : source.last_data;
+        source.last_data = seen ? now() : source.last_data;
         source.intake.report_losses(time, sink);
-        if (is_sweep_due) {
-            source.intake.forget_idle_tasks();
-        }
         const Provider& provider = source.provider;
         if (!provider.is_ok() && !std::exchange(source.is_failure_recorded, true)) {
             sink.take_fields(apc::no_provider,

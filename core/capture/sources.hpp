@@ -19,7 +19,7 @@ public:
     /// Sleeps until a ring is filling, a provider has something to say, `other_fd` is ready, or the deadline.
     void wait(std::uint64_t deadline, int other_fd = -1);
     /// Passes on all that is in the rings, and any new loss, warning or failure.
-    void drain(RecordSink& sink);
+    void drain(RecordSink& sink, bool is_tick);
 
     void ask_to_restate(std::int32_t number);
 
@@ -47,7 +47,6 @@ private:
     int wake_fd_;
     Notes& notes_;
     std::vector<pollfd> watched_; ///< each source's channel, then the wake descriptor and another
-    std::uint64_t next_sweep_;
 };
 
 } // namespace gharial::core

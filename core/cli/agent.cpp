@@ -38,8 +38,8 @@ void hand_to_tools(char** argv) {
 void run_verb(const Arguments& arguments, std::shared_ptr<SystemCalls> calls, Console& console) {
     console.set_verbose(arguments.verbose);
     Notes notes(console);
-    const Environment environment = make_environment(arguments, std::move(calls));
     const Session session = make_session(arguments, notes);
+    const Environment environment = make_environment(arguments, session, std::move(calls));
     switch (arguments.verb) {
     case Arguments::Verb::record: return run_record(environment, session, arguments.force, notes);
     case Arguments::Verb::list: return run_list(environment, session, arguments, notes);

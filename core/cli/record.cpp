@@ -61,6 +61,7 @@ public:
             command_->release();
         }
         directory_.keep();
+        console_.never_block();
 
         const std::string cause = early_end ? *early_end : record_until_end(*destination, start);
         const std::uint64_t end = now();
@@ -115,7 +116,7 @@ private:
             if (is_tick && !command_ && !session_.pids.empty() && watched_.have_all_ended()) {
                 return session_.pids.size() == 1 ? "the process ended" : "the processes ended";
             }
-            sources_.drain(destination);
+            sources_.drain(destination, is_tick);
             if (auto cause = destination.attend(time, is_tick)) {
                 return *cause;
             }

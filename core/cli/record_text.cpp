@@ -17,7 +17,7 @@ std::string_view loss_advice(apc::LossCause cause) {
     case apc::LossCause::source: return "its source dropped them";
     case apc::LossCause::malformed: break;
     }
-    return "they were malformed";
+    return "they were malformed, or stamped far from the capture's time";
 }
 
 } // namespace

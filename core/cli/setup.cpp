@@ -4,6 +4,7 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/config/values.hpp"
+#include "core/input/text_file.hpp"
 #include "core/input/words.hpp"
 
 #include <gharial/parse.hpp>
@@ -146,7 +147,7 @@ void apply_buffer_flags(const Arguments& arguments, Session& session) {
 
 } // namespace
 
-Environment make_environment(const Arguments& arguments, std::shared_ptr<SystemCalls> calls) {
+Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls) {
     Environment environment{
         .installation = Installation::of_this_program(),
         .root = arguments.root ? existing_directory(*arguments.root, "--root") : "",
@@ -162,6 +163,9 @@ Environment make_environment(const Arguments& arguments, std::shared_ptr<SystemC
     }
     directories.insert(directories.end(), environment.board.plugin_directories.begin(),
                        environment.board.plugin_directories.end());
+    for (const std::string& path : session.events_files) {
+        environment.users_events.push_back({path, read_text_file(path)});
+    }
     return environment;
 }
 

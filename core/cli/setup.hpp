@@ -7,7 +7,7 @@
 
 namespace gharial::core {
 
-Environment make_environment(const Arguments& arguments, std::shared_ptr<SystemCalls> calls);
+Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls);
 Session make_session(const Arguments& arguments, Notes& notes);
 
 } // namespace gharial::core

@@ -76,9 +76,9 @@ void Catalog::add_provider(const std::string& provider, const std::vector<Docume
     state_->add(provider, std::move(parsed));
 }
 
-void Catalog::add_user_file(const std::string& path, const std::vector<std::string>& clusters) {
-    const std::string source = printable(path);
-    XmlElement root = parse_xml(read_text_file(path), source);
+void Catalog::add_user_document(const Document& document, const std::vector<std::string>& clusters) {
+    const std::string source = printable(document.origin);
+    XmlElement root = parse_xml(document.xml, source);
     expand_cluster_events(root, clusters);
     std::vector<EventsDocument> parsed;
     parsed.push_back({source, std::move(root)});

@@ -55,7 +55,7 @@ public:
 
     /// A -E file, merged over what is there. Counters that it introduces are in the default set unless it says
     /// default="no". A counter that it redefines keeps its provider.
-    void add_user_file(const std::string& path, const std::vector<std::string>& clusters = {});
+    void add_user_document(const Document& document, const std::vector<std::string>& clusters = {});
 
     /// In the order of their first description. Pointers and references hold until the next add.
     const std::vector<CounterInfo>& counters() const;

@@ -3,8 +3,8 @@
 #include "core/apc/capture_writer.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/format.hpp"
+#include "core/buffer/perf_records.hpp"
 #include "core/capture/kernel_symbols.hpp"
-#include "core/flight/perf_filter.hpp"
 
 namespace gharial::core {
 namespace {
@@ -37,7 +37,11 @@ private:
 
     void take_perf_data(const Record& record) {
         const auto wanted = [this](const perf_event_header& header, Bytes whole) {
-            const std::uint64_t time = events_.time_of(header, whole).value_or(from_);
+            const PerfEvents::Event* event = events_.owner_of(header, whole);
+            if (event == nullptr) {
+                return false; // its description did not fit in memory
+            }
+            const std::uint64_t time = event->layout.time_of(header.type == PERF_RECORD_SAMPLE, whole).value_or(from_);
             return time <= to_ && (time >= from_ || is_perf_description(header));
         };
         if (filter_perf_records(record.payload, scratch_, wanted)) {

@@ -32,7 +32,7 @@ void FlightRecorder::take(std::int32_t source, const Record& record) {
     if (record.type == RecordType::values) {
         const record::Values batch(record.payload);
         if (const auto cause = triggers_.check(source, batch.values)) {
-            request_dump(std::clamp(batch.time, start_, arrival), *cause);
+            cross_threshold(std::clamp(batch.time, start_, arrival), *cause);
         }
     }
     const std::size_t before = histories_[source].data_bytes();
@@ -58,13 +58,13 @@ std::optional<std::string> FlightRecorder::attend(std::uint64_t time, bool is_ti
     if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout) {
         report_dump();
     }
-    if (!requests_.empty() && !writing_.valid()) {
-        if (const std::uint64_t to = requests_.front().time + from_seconds(setup_.plan.after_seconds);
-            time >= to + delivery_time) {
-            start_dump(to);
-        }
+    if (!requests_.empty() && !writing_.valid() && time >= requests_.front().to + delivery_time) {
+        start_dump();
     }
-    const std::uint64_t needed_from = window_start(requests_.empty() ? time - delivery_time : requests_.front().time);
+    std::uint64_t needed_from = window_start(time - delivery_time);
+    for (const Request& request : requests_) {
+        needed_from = std::min(needed_from, request.from);
+    }
     for (std::size_t number = 0; number < histories_.size(); ++number) {
         History& history = histories_[number];
         while (history.oldest_arrival().value_or(never) < needed_from) {
@@ -78,26 +78,40 @@ std::optional<std::string> FlightRecorder::attend(std::uint64_t time, bool is_ti
 }
 
 bool FlightRecorder::request_dump(std::uint64_t time, const std::string& cause) {
-    // It is within a dump that is already on its way.
-    if (!requests_.empty() && time <= requests_.back().time + from_seconds(setup_.plan.after_seconds)) {
-        return true;
+    add_request({window_start(time), time, time + from_seconds(setup_.plan.after_seconds), cause});
+    return true;
+}
+
+void FlightRecorder::cross_threshold(std::uint64_t time, const std::string& cause) {
+    // A counter that hovers at its limit gives dumps end to end, and not a storm of like ones.
+    if (time > covered_until_) {
+        const std::uint64_t from = std::max(window_start(time), covered_until_);
+        const std::uint64_t to = time + from_seconds(setup_.plan.after_seconds);
+        add_request(
+            {from, time, dumps_ == 0 ? to : std::max(to, from + from_seconds(setup_.plan.window_seconds)), cause});
     }
+}
+
+void FlightRecorder::add_request(Request request) {
     if (dumps_ < setup_.plan.max_dumps) {
         ++dumps_;
-        requests_.push_back({time, cause});
+        covered_until_ = std::max(covered_until_, request.to);
+        const auto later = std::partition_point(requests_.begin(), requests_.end(),
+                                                [&](const Request& other) { return other.to <= request.to; });
+        requests_.insert(later, std::move(request));
     } else if (!std::exchange(has_refused_dump_, true)) {
         console_.warn(formatted("no more dumps: the limit is {}; raise it with --max-dumps", dumps_));
     }
-    return true;
 }
 
 void FlightRecorder::finish(std::uint64_t time, const std::string& cause) {
     report_dump();
     while (!requests_.empty()) {
-        start_dump(std::min(time, requests_.front().time + from_seconds(setup_.plan.after_seconds)));
+        requests_.front().to = std::clamp(time, requests_.front().time, requests_.front().to);
+        start_dump();
         report_dump();
     }
-    Dump last = take_window({time, cause}, time);
+    Dump last = take_window({window_start(time), time, time, cause});
     last.is_last = true;
     for (const std::string& warning : write_dump(last, info_, setup_.root, file_)) {
         console_.warn(warning);
@@ -130,8 +144,8 @@ void FlightRecorder::forget_oldest_of(History& history) {
     history.forget_oldest(room);
 }
 
-Dump FlightRecorder::take_window(const Request& request, std::uint64_t to) {
-    Dump dump{window_start(request.time), std::max(to, request.time), request.time, request.cause};
+Dump FlightRecorder::take_window(const Request& request) {
+    Dump dump{request.from, request.to, request.time, request.cause};
     for (History& history : histories_) {
         dump.providers.push_back(history.snapshot());
     }
@@ -151,8 +165,8 @@ std::string FlightRecorder::next_dump_path() {
     }
 }
 
-void FlightRecorder::start_dump(std::uint64_t to) {
-    Dump window = take_window(requests_.front(), to);
+void FlightRecorder::start_dump() {
+    Dump window = take_window(requests_.front());
     requests_.pop_front();
     // Without a thread to spare, it is written when it is reported.
     writing_ = std::async(

@@ -34,7 +34,7 @@ public:
 
 private:
     struct Request {
-        std::uint64_t time;
+        std::uint64_t from, time, to;
         std::string cause;
     };
     struct Written {
@@ -45,9 +45,11 @@ private:
     std::uint64_t window_start(std::uint64_t trigger_time) const;
     std::size_t bytes_held() const;
     void forget_oldest_of(History& history);
-    Dump take_window(const Request& request, std::uint64_t to);
+    void cross_threshold(std::uint64_t time, const std::string& cause);
+    void add_request(Request request);
+    Dump take_window(const Request& request);
     std::string next_dump_path();
-    void start_dump(std::uint64_t to);
+    void start_dump();
     void report_dump();
 
     const CaptureInfo& info_;
@@ -60,7 +62,8 @@ private:
     RecordList host_records_;
     std::deque<Request> requests_;
     std::future<Written> writing_;
-    std::uint64_t dumps_ = 0; ///< requested
+    std::uint64_t dumps_ = 0;         ///< requested
+    std::uint64_t covered_until_ = 0; ///< the end of the last dump requested
     std::uint64_t last_number_ = 0;
     bool has_refused_dump_ = false;
 };

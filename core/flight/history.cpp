@@ -1,6 +1,6 @@
 #include "core/flight/history.hpp"
 
-#include "core/flight/perf_filter.hpp"
+#include "core/buffer/perf_records.hpp"
 
 #include <utility>
 

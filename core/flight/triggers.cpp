@@ -36,6 +36,10 @@ std::optional<std::string> Triggers::check(std::int32_t source, std::span<const 
             const double level =
                 watch.multiplier *
                 (value.type == GHARIAL_VALUE_FLOAT ? value.as.real : static_cast<double>(value.as.integer));
+            // Tasks that ended beyond the limit would pile up. At worst a live one fires again.
+            if (constexpr std::size_t most_series = 1 << 16; watch.beyond.size() > most_series) {
+                watch.beyond.clear();
+            }
             const auto series = std::tuple(value.instance, value.pid, value.tid);
             if (trigger.above ? level <= trigger.limit : level >= trigger.limit) {
                 watch.beyond.erase(series);

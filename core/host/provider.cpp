@@ -64,6 +64,9 @@ void Provider::launch(const Installation& installation, const std::string& root,
         auto [ours, theirs] = Channel::make_sockets();
         channel_ = std::make_unique<Channel>(std::move(ours));
         ServerEnds ends{std::move(theirs), ring_, UniqueFd(::fcntl(wake_fd, F_DUPFD_CLOEXEC, 0))};
+        if (!ends.wake) {
+            throw system_failure("cannot make a control channel", errno);
+        }
         runner_ = is_isolated() ? Runner::in_process(ends, child) : Runner::on_thread(std::move(ends), calls);
         ask(message::Load{.path = file, .root = root});
     } catch (const Error& error) {
@@ -72,9 +75,13 @@ void Provider::launch(const Installation& installation, const std::string& root,
 }
 
 void Provider::time_out(std::uint64_t limit, std::string_view doing) {
-    if (is_running()) {
-        fail(formatted("it timed out after {:g} s {}", to_seconds(limit), doing));
+    if (!is_running()) {
+        return;
     }
+    const std::uint64_t began = ring_->header().read_began.load(std::memory_order_relaxed);
+    fail(began != 0 && began < now()
+             ? formatted("a read hung, and was given up after {:.0f} s", to_seconds(now() - began))
+             : formatted("it timed out after {:g} s {}", to_seconds(limit), doing));
 }
 
 void Provider::hang_up() {
@@ -96,7 +103,7 @@ void Provider::await_end(std::uint64_t deadline) {
 std::optional<Message> Provider::next_message(std::uint64_t deadline, std::string_view doing) {
     while (is_running()) {
         auto received = channel_->receive(deadline);
-        if (channel_->has_ended()) {
+        if (channel_->has_ended() || (!received && has_died())) {
             fail(formatted("{} {}", runner_->reap(), doing));
         }
         const auto log = received ? received->as<message::Log>() : std::nullopt;

@@ -17,6 +17,7 @@ public:
     const std::string& name() const { return file_.name; }
     const std::string& path() const { return file_.path; }
     const ProviderRules& rules() const { return rules_; }
+    bool is_stock() const { return file_.is_stock; }
     bool is_isolated() const;
 
     apc::ProviderState state() const { return state_; }
@@ -33,6 +34,7 @@ public:
     void launch(const Installation& installation, const std::string& root, int wake_fd,
                 const std::shared_ptr<SystemCalls>& calls);
     bool is_running() const { return runner_ != nullptr; }
+    bool has_died() const { return is_running() && runner_->has_died(); }
     int channel_fd() const { return is_running() ? channel_->fd() : -1; }
     const std::shared_ptr<RingMemory>& ring() const { return ring_; }
 

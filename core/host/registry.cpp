@@ -43,8 +43,8 @@ Registry::Registry(const Environment& environment, const Session& session, Notes
     load(environment, notes);
     configure(environment, session, notes);
     describe();
-    for (const std::string& path : session.events_files) {
-        catalog_.add_user_file(path, machine_.distinct_clusters());
+    for (const Catalog::Document& document : environment.users_events) {
+        catalog_.add_user_document(document, machine_.distinct_clusters());
     }
     offer_users_counters();
     check_formulas();
@@ -117,11 +117,21 @@ void Registry::describe() {
         provider.ask(message::Describe{provider.option_values});
     }
     const std::uint64_t asked = now();
-    for (Provider& provider : providers()) {
-        if (const auto described = provider.await<message::Described>(asked, loading_limit, "while probing")) {
-            take_description(provider, *described);
+    for (Provider* provider : stock_first()) {
+        if (const auto described = provider->await<message::Described>(asked, loading_limit, "while probing")) {
+            take_description(*provider, *described);
         }
     }
+}
+
+std::vector<Provider*> Registry::stock_first() {
+    std::vector<Provider*> ordered;
+    for (Provider& provider : providers()) {
+        ordered.push_back(&provider);
+    }
+    std::stable_partition(ordered.begin(), ordered.end(),
+                          [](const Provider* provider) { return provider->is_stock(); });
+    return ordered;
 }
 
 void Registry::take_description(Provider& provider, const message::Described& described) {

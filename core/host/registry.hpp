@@ -15,6 +15,7 @@ struct Environment {
     std::string root;
     Board board;
     std::vector<std::string> plugin_directories;
+    std::vector<Catalog::Document> users_events; ///< read already, since a pipe could block once signals are
     std::shared_ptr<SystemCalls> calls;
 };
 
@@ -50,6 +51,8 @@ private:
     void load(const Environment& environment, Notes& notes);
     void configure(const Environment& environment, const Session& session, Notes& notes);
     void describe();
+    /// Of two providers that describe one counter the later fails, and a plugin must not cost a stock provider.
+    std::vector<Provider*> stock_first();
     void take_description(Provider& provider, const message::Described& described);
     void offer_users_counters();
     void check_formulas();

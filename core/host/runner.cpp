@@ -50,7 +50,10 @@ class ProcessRunner final : public Runner {
 public:
     ProcessRunner(const ServerEnds& ends, const std::string& program) {
         // Copies above the child's numbers, so that placing one cannot overwrite another.
-        const auto lifted = [](int fd) { return UniqueFd(::fcntl(fd, F_DUPFD_CLOEXEC, child_wake_fd + 1)); };
+        const auto lifted = [&program](int fd) {
+            UniqueFd copy(::fcntl(fd, F_DUPFD_CLOEXEC, child_wake_fd + 1));
+            return copy ? std::move(copy) : throw system_failure("cannot run " + program, errno);
+        };
         const UniqueFd channel = lifted(ends.channel.get());
         const UniqueFd ring = lifted(ends.ring->fd());
         const UniqueFd wake = lifted(ends.wake.get());
@@ -89,6 +92,11 @@ public:
         }
     }
 
+    bool has_died() override {
+        siginfo_t ended{};
+        return ::waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0;
+    }
+
     std::string reap() override {
         const auto status = await_exit();
         return status ? "its process " + wait_status_text(*status) : "it closed its channel";
@@ -97,13 +105,15 @@ public:
 private:
     std::optional<int> await_exit() {
         const std::uint64_t deadline = now() + second;
-        int status = 0;
-        while (::waitpid(pid_, &status, WNOHANG) == 0) {
+        while (!has_died()) {
             if (now() >= deadline) {
                 return std::nullopt;
             }
             ::usleep(200);
         }
+        ::kill(-pid_, SIGKILL); // whatever it left behind, while its number is still taken
+        int status = 0;
+        ::waitpid(pid_, &status, 0);
         pid_ = 0;
         return status;
     }

@@ -14,7 +14,11 @@ public:
     /// Kills a process that has not ended. A thread cannot be killed, so it is left behind with all that it uses.
     virtual ~Runner() = default;
 
-    /// Once the server's end of the channel has closed: waits for it, and says how it ended, such as "it crashed".
+    /// A process may die while one that it forked keeps its channel open.
+    virtual bool has_died() { return false; }
+
+    /// Once it has died, or its end of the channel has closed: waits for it, and says how it ended, such as "it
+    /// crashed".
     virtual std::string reap() = 0;
 };
 

@@ -10,10 +10,28 @@
 #include <exception>
 
 namespace gharial::core {
+namespace {
+
+/// A service manager or `pkill gharial` signals every process, and the host then stops this one in order. Unlike
+/// blocking or ignoring them, a handler does not pass to programs that the provider runs.
+void outlive_signals_meant_for_the_host() {
+    struct sigaction nothing {};
+    nothing.sa_handler = [](int /*number*/) {};
+    nothing.sa_flags = SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE}) {
+        ::sigaction(number, &nothing, nullptr);
+    }
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+} // namespace
 
 int run_child() {
     // A provider that hangs would never see the channel close.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    outlive_signals_meant_for_the_host();
     for (const int fd : {child_channel_fd, child_ring_fd, child_wake_fd}) {
         if (::fcntl(fd, F_SETFD, FD_CLOEXEC) != 0) {
             write_all(STDERR_FILENO, "gharial-isolate: only gharial runs this program\n");

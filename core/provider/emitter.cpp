@@ -1,54 +1,6 @@
 #include "core/provider/emitter.hpp"
 
-#include "core/base/clock.hpp"
-
 namespace gharial::core {
-
-void Emitter::begin_call(std::uint64_t time) {
-    call_time_ = time;
-    if (!system_clock_) {
-        return;
-    }
-    // Being preempted between the readings would skew the pair, so take the tightest of a few.
-    constexpr std::uint64_t tight_enough = 20'000;
-    std::uint64_t best_gap = never;
-    std::uint64_t theirs = 0;
-    std::uint64_t ours = 0;
-    for (int attempt = 0; attempt < 4 && best_gap > tight_enough; ++attempt) {
-        const std::uint64_t before = now();
-        const std::uint64_t reading = read_clock(*system_clock_);
-        if (const std::uint64_t gap = now() - before; gap < best_gap) {
-            best_gap = gap;
-            theirs = reading;
-            ours = before + gap / 2;
-        }
-    }
-    sync(theirs, ours);
-}
-
-bool Emitter::use_system_clock(clockid_t clock) {
-    timespec ignored{};
-    if (::clock_gettime(clock, &ignored) != 0) {
-        return false;
-    }
-    system_clock_ = clock;
-    clock_.emplace(second, false);
-    begin_call(call_time_);
-    return true;
-}
-
-void Emitter::sync(std::uint64_t provider_time, std::uint64_t host_time) {
-    if (!clock_) {
-        return;
-    }
-    const auto surprise =
-        clock_->has_pair() ? static_cast<std::int64_t>(clock_->to_host(provider_time) - host_time) : 0;
-    clock_->add_pair(provider_time, host_time);
-    if (host_time >= next_snapshot_ || std::abs(surprise) > static_cast<std::int64_t>(millisecond)) {
-        description(record::ClockSnapshot{host_time, provider_time});
-        next_snapshot_ = host_time + second / 2;
-    }
-}
 
 void Emitter::values(std::uint64_t time, std::span<const gharial_value> values) {
     constexpr std::size_t most_in_a_record = 1024;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/buffer/ring_writer.hpp"
-#include "core/provider/provider_clock.hpp"
+#include "core/provider/clocks.hpp"
 
 #include <gharial/abi.h>
 
@@ -18,17 +18,22 @@ public:
     void allow_waits() { patience_ = WhenFull::wait; }
 
     /// Before each call to the provider.
-    void begin_call(std::uint64_t time);
+    void begin_call(std::uint64_t time) {
+        call_time_ = time;
+        store(clocks_.sync_system());
+    }
 
-    bool use_system_clock(clockid_t clock);
-    void use_device_clock(std::uint64_t ticks_per_second) { clock_.emplace(ticks_per_second, true); }
-    void sync(std::uint64_t provider_time, std::uint64_t host_time);
+    Clocks& clocks() { return clocks_; }
+    void store(const Clocks::Snapshot& snapshot) {
+        if (snapshot) {
+            description(*snapshot);
+        }
+    }
     /// The capture's time for one of the provider's, or for GHARIAL_NOW.
-    std::uint64_t convert(std::uint64_t time) const {
-        return time == GHARIAL_NOW  ? call_time_
-               : !clock_            ? time
-               : clock_->has_pair() ? clock_->to_host(time)
-                                    : call_time_;
+    std::uint64_t convert(std::uint64_t time) const { return time == GHARIAL_NOW ? call_time_ : clocks_.to_host(time); }
+    /// The same for two ends. One that ends at GHARIAL_NOW may have begun during this call.
+    std::pair<std::uint64_t, std::uint64_t> convert(std::uint64_t from, std::uint64_t to) const {
+        return {convert(from), to == GHARIAL_NOW ? std::max(convert(from), call_time_) : convert(to)};
     }
 
     void values(std::uint64_t time, std::span<const gharial_value> values);
@@ -63,9 +68,7 @@ private:
     WhenFull patience_ = WhenFull::give_up;
     std::optional<Reservation> reserved_;
     std::uint64_t call_time_ = 0;
-    std::optional<ProviderClock> clock_;
-    std::optional<clockid_t> system_clock_;
-    std::uint64_t next_snapshot_ = 0;
+    Clocks clocks_;
 };
 
 } // namespace gharial::core

@@ -36,12 +36,26 @@ constexpr gharial_host_clock clock_table{
     .size = sizeof clock_table,
     .use_system_clock = [](HostTable host, int32_t clock) -> gharial_status {
         auto& emitter = services_of(host).emitter;
-        return emitter && emitter->use_system_clock(clock) ? GHARIAL_OK : GHARIAL_UNAVAILABLE;
+        if (!emitter || !emitter->clocks().use_system(clock)) {
+            return GHARIAL_UNAVAILABLE;
+        }
+        emitter->store(emitter->clocks().sync_system());
+        return GHARIAL_OK;
     },
-    .use_device_clock = [](HostTable host,
-                           uint64_t rate) { if_open(host, [=](Emitter& emitter) { emitter.use_device_clock(rate); }); },
-    .sync = [](HostTable host, uint64_t device_time,
-               uint64_t host_time) { if_open(host, [=](Emitter& emitter) { emitter.sync(device_time, host_time); }); },
+    .declare_device_clock =
+        [](HostTable host, uint32_t clock, uint64_t rate, uint32_t bits) {
+            if_open(host, [=](Emitter& emitter) { emitter.clocks().declare_device(clock, rate, bits); });
+        },
+    .sync =
+        [](HostTable host, uint32_t clock, uint64_t device_time, uint64_t host_time) {
+            if_open(host, [=](Emitter& emitter) {
+                emitter.store(emitter.clocks().sync_device(clock, device_time, host_time));
+            });
+        },
+    .use_device_clock =
+        [](HostTable host, uint32_t clock) {
+            if_open(host, [=](Emitter& emitter) { emitter.clocks().use_device(clock); });
+        },
 };
 
 constexpr gharial_host_cpus cpus_table{
@@ -71,7 +85,8 @@ constexpr gharial_host_gaps gaps_table{
     .powered_off =
         [](HostTable host, uint32_t instance, uint64_t from, uint64_t to) {
             if_open(host, [=](Emitter& emitter) {
-                emitter.description(record::PoweredOff{instance, emitter.convert(from), emitter.convert(to)});
+                const auto times = emitter.convert(from, to);
+                emitter.description(record::PoweredOff{instance, times.first, times.second});
             });
         },
 };
@@ -167,8 +182,9 @@ constexpr gharial_host_spans spans_table{
     .emit =
         [](HostTable host, const gharial_span* span) {
             if_open(host, [=](Emitter& emitter) {
-                emitter.data(record::Span{span->queue, emitter.convert(span->begin), emitter.convert(span->end),
-                                          span->pid, span->tid, name_text(span->name)});
+                const auto times = emitter.convert(span->begin, span->end);
+                emitter.data(
+                    record::Span{span->queue, times.first, times.second, span->pid, span->tid, name_text(span->name)});
             });
         },
 };

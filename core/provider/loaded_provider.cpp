@@ -163,7 +163,9 @@ void LoadedProvider::read() {
     const std::uint64_t began = now();
     services_.reason.clear();
     services_.emitter->begin_call(began);
+    services_.emitter->ring().set_read_began(began);
     const gharial_status status = table_.read(self_, &services_.table);
+    services_.emitter->ring().set_read_began(0);
     const bool has_failed = status != GHARIAL_OK && status != GHARIAL_NOTHING;
     has_read_ = has_read_ || !has_failed;
     if (has_failed || (status == GHARIAL_NOTHING && !services_.schedule->has_watches())) {

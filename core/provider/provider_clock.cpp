@@ -13,11 +13,12 @@ constexpr std::size_t most_pairs = 32;
 
 } // namespace
 
-ProviderClock::ProviderClock(std::uint64_t ticks_per_second, bool follows_drift)
+ProviderClock::ProviderClock(std::uint64_t ticks_per_second, bool follows_drift, std::uint32_t bits)
     : nominal_slope_(static_cast<double>(second) / static_cast<double>(std::max<std::uint64_t>(ticks_per_second, 1))),
-      follows_drift_(follows_drift) {}
+      follows_drift_(follows_drift), unused_bits_(bits == 0 ? 0 : 64 - std::clamp(bits, 8U, 64U)) {}
 
 void ProviderClock::add_pair(std::uint64_t provider_time, std::uint64_t host_time) {
+    provider_time = unwrapped(provider_time);
     if (!follows_drift_ && has_pair()) {
         pairs_.back() = {provider_time, host_time};
         return;
@@ -36,6 +37,7 @@ void ProviderClock::add_pair(std::uint64_t provider_time, std::uint64_t host_tim
 }
 
 std::uint64_t ProviderClock::to_host(std::uint64_t provider_time) const {
+    provider_time = unwrapped(provider_time);
     const auto later = std::partition_point(pairs_.begin(), pairs_.end(),
                                             [=](const Pair& pair) { return pair.provider < provider_time; });
     if (later != pairs_.begin() && later != pairs_.end()) {
@@ -44,6 +46,15 @@ std::uint64_t ProviderClock::to_host(std::uint64_t provider_time) const {
     const bool is_measured = pairs_.back().host - pairs_.front().host >= shortest_baseline;
     return project(later == pairs_.end() ? pairs_.back() : pairs_.front(),
                    is_measured ? slope_between(pairs_.front(), pairs_.back()) : nominal_slope_, provider_time);
+}
+
+std::uint64_t ProviderClock::unwrapped(std::uint64_t provider_time) const {
+    if (unused_bits_ == 0) {
+        return provider_time;
+    }
+    // Starting high leaves room for times from before the first pair.
+    const std::uint64_t latest = has_pair() ? pairs_.back().provider : std::uint64_t{1} << 63;
+    return latest + (static_cast<std::int64_t>((provider_time - latest) << unused_bits_) >> unused_bits_);
 }
 
 double ProviderClock::slope_between(const Pair& earlier, const Pair& later) {

@@ -10,7 +10,7 @@ class ProviderClock {
 public:
     /// With `follows_drift`, the rate between pairs replaces the nominal one. Without it only the newest pair counts,
     /// which suits a system clock: that may step, but is paired before every read.
-    ProviderClock(std::uint64_t ticks_per_second, bool follows_drift);
+    ProviderClock(std::uint64_t ticks_per_second, bool follows_drift, std::uint32_t bits = 64);
 
     void add_pair(std::uint64_t provider_time, std::uint64_t host_time);
 
@@ -22,11 +22,14 @@ private:
     struct Pair {
         std::uint64_t provider, host;
     };
+    /// The time nearest to the latest pair that ends in these bits.
+    std::uint64_t unwrapped(std::uint64_t provider_time) const;
     static double slope_between(const Pair& earlier, const Pair& later);
     static std::uint64_t project(const Pair& from, double slope, std::uint64_t provider_time);
 
     double nominal_slope_; ///< nanoseconds for each tick
     bool follows_drift_;
+    unsigned unused_bits_;
     std::deque<Pair> pairs_; ///< in order on both clocks
 };
 

@@ -1,2 +1,1 @@
 gharial_stock_provider(fs_poll)
-target_link_libraries(fs_poll PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

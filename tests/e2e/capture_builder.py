@@ -1,14 +1,10 @@
 """Writes captures by hand, so that tests of the reader know exactly what is in them."""
 
 import json
-import os
 import struct
 from xml.etree import ElementTree
 
 from harness import BUILD, run
-
-# No test may reach a server that its user happens to have set up.
-os.environ.pop("DEBUGINFOD_URLS", None)
 
 TOOLS = BUILD / "bin/gharial-tools"
 START = 5_000_000_000

@@ -19,6 +19,9 @@ PROGRAMS = BUILD / "tests/programs"
 TEST_PLUGINS = BUILD / "tests/plugins"
 STOCK_PROVIDERS = sorted(path.stem for path in (BUILD / "lib/gharial/providers").glob("*.so"))
 
+# No test may reach a server that its user happens to have set up.
+os.environ.pop("DEBUGINFOD_URLS", None)
+
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 

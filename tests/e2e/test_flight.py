@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import PROGRAMS, apc_check, needs_root, report, run, wait_until, write_tree
+from polling import await_reads
 from recorder import Recorder, notes, only_plugins
 
 
@@ -85,12 +86,13 @@ def test_a_threshold_dumps_once_for_each_crossing_with_time_after_it(tmp_path):
     flags = ["-F", 0, "-E", tmp_path / "e.xml", "--root", tmp_path, "--poll-rate", 50, "--flight", 0.5]
     with Recorder(tmp_path / "f.apc", *flags, "--trigger", "filesystem_heat > 85", "--flight-after", 0.3) as recorder:
         time.sleep(0.7)
+        await_reads(tmp_path / "heat")
         heat(90500)
         recorder.await_line("f-1.apc")
         time.sleep(0.7)
         assert not (tmp_path / "f-2.apc").exists()
         heat(40000)
-        time.sleep(1.5)
+        await_reads(tmp_path / "heat")
         heat(86000)
         recorder.await_line("f-2.apc")
         recorder.end(signal.SIGINT)
@@ -100,6 +102,29 @@ def test_a_threshold_dumps_once_for_each_crossing_with_time_after_it(tmp_path):
     counter = figures["counters"]["filesystem_heat"]
     assert (counter["min"], counter["max"]) == (40000, 90500) and counter["last_ns"] > 500_000_000
     assert report(tmp_path / "f-2.apc")["dump"]["cause"] == "filesystem_heat is 86, above 85"
+
+
+def test_a_counter_that_hovers_at_its_limit_gives_dumps_that_never_overlap(tmp_path):
+    flags = only_plugins(tmp_path, one={"options": {"reads": "alternating"}})
+    run(
+        "record",
+        "-o",
+        tmp_path / "f.apc",
+        *flags,
+        "--poll-rate",
+        50,
+        "--flight",
+        0.5,
+        "--trigger",
+        "one_value>0",
+        "-t",
+        1.2,
+    )
+    dumps = [report(path) for path in sorted(tmp_path.glob("f-*.apc"))]
+    peaks = [figures["counters"]["one_value"]["max"] for figures in dumps]
+    assert len(dumps) >= 2
+    assert peaks == sorted(set(peaks))
+    assert all(figures["duration_ns"] >= 500_000_000 for figures in dumps[1:-1])
 
 
 def test_a_dump_that_is_still_due_is_written_at_the_end(tmp_path):

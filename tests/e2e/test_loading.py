@@ -90,6 +90,13 @@ def test_two_providers_cannot_share_a_counter(tmp_path):
     assert providers["second"]["state"] == "failed" and "first_value" in providers["second"]["reason"]
 
 
+def test_a_plugin_cannot_take_a_stock_providers_counter(tmp_path):
+    folder = plugin_directory(tmp_path / "plugins", "scripted")
+    xml = "<events><category name='c'><event counter='Linux_net_rx'/></category></events>"
+    providers = run_json("doctor", "--plugin-dir", folder, "--set", f"scripted.xml={xml}")["providers"]
+    assert (providers["scripted"]["state"], providers["system"]["state"]) == ("failed", "ok")
+
+
 @pytest.mark.parametrize("path, mode", [("plugins/bad.so", 0o757), ("plugins/bad.so", 0o775)])
 def test_a_plugin_that_others_can_write_is_not_loaded(tmp_path, path, mode):
     flags = only_plugins(tmp_path, "host", bad={"file": "crashes_on_load"}, good={})

@@ -47,13 +47,15 @@ def test_the_default_capture_is_private_complete_and_valid_apc(tmp_path, board):
 
 
 def test_the_command_gets_its_words_streams_and_signals_untouched(capture):
-    script = 'printf "%s|" "$@"; cat; grep -E "^Sig(Blk|Ign)" /proc/$$/status; ls /proc/$$/fd; exit 3'
+    script = 'printf "%s|" "$@"; cat; ls /proc/self/fd; exit 3'
     command = ["sh", "-c", script, "sh", "", "a b", "[1,2]", "--", "-o", "$HOME"]
     plain = subprocess.run(command, input="in\n", capture_output=True, text=True)
     result = run("record", "-o", capture, "--", *command, input="in\n", stdin=None)
     assert result.stdout == plain.stdout
     figures = report(capture)
     assert (figures["command"], figures["end"]) == (command, "the command exited with status 3")
+    signals = ["grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"]
+    assert run("record", "-f", "-o", capture, "--", *signals).stdout == subprocess.check_output(signals, text=True)
 
 
 def test_a_command_needs_no_separator(capture):
@@ -90,6 +92,33 @@ def test_the_time_limit_ends_it(capture):
     run("record", "-o", capture, "-t", "300ms", "--", "sleep", "600")
     figures = report(capture)
     assert figures["complete"] and figures["end"] == "the time limit" and figures["duration_ns"] >= 0.3e9
+
+
+def test_the_commands_children_end_with_it(tmp_path, capture):
+    with Recorder(capture, "sh", "-c", "sleep 600 & echo $! >new; mv new pid; wait", cwd=tmp_path) as recorder:
+        wait_until((tmp_path / "pid").exists, "the child")
+        recorder.end(signal.SIGTERM)
+    wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())), "the child to end")
+
+
+def test_a_stalled_standard_error_does_not_stall_the_capture(tmp_path, capture):
+    script = "timeout 0.2 cat /dev/zero >&2; kill -USR1 $PPID; exec sleep 600"
+    command = [GHARIAL, "record", "-o", capture, "-t", "1", "sh", "-c", script]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        try:
+            wait_until(lambda: '"complete": true' in run("report", capture, "--json", status=None).stdout, "its end")
+        finally:
+            said = process.communicate()[1]
+    assert process.returncode == 0 and b"wrote" in said
+
+
+def test_a_file_that_never_comes_can_be_interrupted(tmp_path, capture):
+    os.mkfifo(tmp_path / "events.xml")
+    recorder = Recorder(capture, "-E", tmp_path / "events.xml")
+    with (tmp_path / "events.xml").open("w"):
+        recorder.process.terminate()
+        assert recorder.process.wait(60) == -signal.SIGTERM
+    assert not capture.exists()
 
 
 def test_it_ends_with_the_process_that_it_watches(capture):
@@ -189,9 +218,9 @@ def test_a_signal_during_loading_runs_no_command_and_replaces_no_capture(tmp_pat
 
 
 def test_force_replaces_nothing_but_a_capture(tmp_path, capture):
-    write_tree(tmp_path, {"folder/thesis.txt": "mine", "file": "mine"})
+    write_tree(tmp_path, {"folder/thesis.txt": "mine", "file": "mine", "settings/events.xml": "mine"})
     (tmp_path / "link").symlink_to(tmp_path / "folder")
-    for name in ("folder", "file", "link"):
+    for name in ("folder", "file", "link", "settings"):
         assert "--force does not replace it" in run("record", "-f", "-o", tmp_path / name, "true", status=1).stderr
     assert (tmp_path / "folder/thesis.txt").read_text() == (tmp_path / "file").read_text() == "mine"
     with Recorder(capture, "sleep", "600") as recorder:

@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from harness import apc_check, report, run
+from harness import apc_check, report, run, wait_until
 from recorder import Recorder, notes, only_plugins, reads_and_emitted
 
 both_ways = pytest.mark.parametrize("isolation", ["host", "process"])
@@ -82,7 +82,7 @@ def test_nonsense_is_counted_and_kept_out_of_the_capture(tmp_path, isolation):
     entry = {"options": {"reads": "malformed", "report_calls": True}}
     figures, _ = record_beside_a_witness(tmp_path, isolation, entry, "-t", 0.2)
     reads, emitted = reads_and_emitted(figures, "odd")
-    assert figures["providers"]["odd"]["lost_by_cause"]["malformed"] == 5 * reads
+    assert figures["providers"]["odd"]["lost_by_cause"]["malformed"] == 11 * reads
     assert figures["counters"]["odd_value"]["values"] == emitted
     assert apc_check(tmp_path / "a.apc")["counters"]["odd_value"]["values"] == emitted
 
@@ -131,8 +131,22 @@ def test_an_isolated_provider_that_dies_costs_no_capture(tmp_path, call, when, f
 def test_a_provider_that_hangs_cannot_hold_the_capture(tmp_path, isolation):
     entry = {"options": {"fault": "hang", "fault_in": "third read"}}
     figures, _ = record_beside_a_witness(tmp_path, isolation, entry, "--poll-rate", 100, "-t", 0.5)
-    assert figures["providers"]["odd"]["reason"] == "it timed out after 5 s while stopping"
+    assert figures["providers"]["odd"]["reason"].startswith("a read hung, and was given up after ")
     assert figures["counters"]["odd_value"]["values"] == 2
+
+
+def test_a_crash_is_seen_although_a_forked_helper_holds_the_channel(tmp_path):
+    entry = {"options": {"fault": "fork_and_crash", "fault_in": "third read"}}
+    figures, _ = record_beside_a_witness(tmp_path, "process", entry, "--poll-rate", 100, "-t", 0.5)
+    assert figures["providers"]["odd"]["reason"].startswith("its process was killed by signal 6 (Aborted)")
+
+
+def test_ever_new_running_totals_are_counted_as_lost_instead_of_filling_memory(tmp_path):
+    entry = {"buffer": "64M", "options": {"reads": "growing"}}
+    with Recorder(tmp_path / "a.apc", *only_plugins(tmp_path, odd=entry), "--poll-rate", 20) as recorder:
+        wait_until(lambda: report(tmp_path / "a.apc")["lost"] > 0, "the table of totals to fill")
+        recorder.end(signal.SIGINT)
+    assert report(tmp_path / "a.apc")["counters"]["odd_value"]["values"] < 60
 
 
 def test_a_provider_that_wrecks_its_ring_is_dropped(tmp_path):

@@ -1,5 +1,6 @@
 /* A made-up accelerator, in plain C, that uses each part of the ABI with figures that tests can predict. It has two
- * devices of four cores, a job queue, and a clock that runs 5% faster than its nominal rate. */
+ * devices of four cores, a job queue, and a 32-bit clock that runs 5% faster than its nominal rate and wraps
+ * a quarter of a second in. */
 #include "accelerator_events.h"
 
 #include <gharial/abi.h>
@@ -19,7 +20,7 @@ struct accelerator {
 #define TABLE(type, id) ((const type*)host->get_extension(host, id))
 
 static uint64_t device_time(const struct accelerator* self, uint64_t host_time) {
-    return 5000000000U + (uint64_t)((double)(host_time - self->epoch) * 0.0192 * 1.05);
+    return (uint32_t)(uint64_t)(4294967296.0 + ((double)(host_time - self->epoch) - 1.25e9) * 0.0192 * 1.05);
 }
 
 static int named(const gharial_counter* counter, const char* name) {
@@ -59,8 +60,9 @@ static gharial_status open_device(void* state, const gharial_host* host, gharial
     /* As if it had been running, and paired, for a second. */
     const gharial_host_clock* clock = TABLE(gharial_host_clock, GHARIAL_EXT_CLOCK);
     self->epoch = host->now(host) - 1000 * (uint64_t)millisecond;
-    clock->use_device_clock(host, 19200000);
-    clock->sync(host, device_time(self, self->epoch), self->epoch);
+    clock->declare_device_clock(host, 1, 19200000, 32);
+    clock->use_device_clock(host, 1);
+    clock->sync(host, 1, device_time(self, self->epoch), self->epoch);
     return GHARIAL_OK;
 }
 
@@ -112,7 +114,7 @@ static gharial_status read_device(void* state, const gharial_host* host) {
     struct accelerator* self = state;
     const uint64_t now = host->now(host);
     const uint64_t time = device_time(self, now);
-    TABLE(gharial_host_clock, GHARIAL_EXT_CLOCK)->sync(host, time, now);
+    TABLE(gharial_host_clock, GHARIAL_EXT_CLOCK)->sync(host, 1, time, now);
     ++self->reads;
     for (uint32_t index = 0; index < self->request->counter_count; ++index) {
         emit_counter(self, host, index, time);

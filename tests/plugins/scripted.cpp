@@ -25,11 +25,11 @@ public:
             {.type = GHARIAL_OPTION_CHOICE,
              .name = "reads",
              .default_value = "steady",
-             .choices = "steady,slow,flood,every_second,spinning,malformed,scribbling,chatty"},
+             .choices = "steady,slow,flood,every_second,spinning,malformed,scribbling,chatty,growing,alternating"},
             {.type = GHARIAL_OPTION_CHOICE,
              .name = "fault",
              .default_value = "fail",
-             .choices = "fail,busy,throw,crash,exit,hang"},
+             .choices = "fail,busy,throw,crash,fork_and_crash,exit,hang"},
             {.name = "fault_in", .description = "The call that has the fault", .default_value = ""},
             {.type = GHARIAL_OPTION_INTEGER, .minimum = -1, .maximum = 11, .name = "clock", .default_value = "-1"},
             {.type = GHARIAL_OPTION_BOOLEAN, .name = "report_calls", .default_value = "false"},
@@ -51,8 +51,9 @@ public:
         return enter("describe");
     }
 
-    Status open(gharial::Request& /*request*/) override {
+    Status open(gharial::Request& request) override {
         reads_ = host.option("reads");
+        request.counters()[0]->total_bits = reads_ == "growing" ? 64 : 0;
         clock_ = static_cast<clockid_t>(host.integer_option("clock"));
         if (clock_ >= 0 && host.clock(&gharial_host_clock::use_system_clock, clock_) != GHARIAL_OK) {
             return Status::unavailable("no such clock");
@@ -85,12 +86,17 @@ public:
             char* page = unit - reinterpret_cast<std::uintptr_t>(unit) % 4096;
             std::memset(page, 0x55, 8);
             ::sleep(60);
+        } else if (reads_ == "growing") {
+            for (int series = 0; series < 20000; ++series) {
+                host.emit(gharial::integer_value(0, 0, emitted_++));
+            }
         } else if (reads_ == "chatty") {
             for (int line = 0; line < 1000; ++line) {
                 host.warn("line " + std::to_string(count_ * 1000 + line) + " \033[2J");
             }
         }
-        host.emit(gharial::integer_value(0, count_), time_now());
+        const bool is_low = reads_ == "alternating" && count_ % 2 == 0;
+        host.emit(gharial::integer_value(0, is_low ? 0 : count_), time_now());
         ++emitted_;
         return Status::ok();
     }
@@ -121,13 +127,13 @@ private:
         if (fault == "throw") {
             throw std::runtime_error("thrown on purpose");
         }
-        if (fault == "crash") {
+        if (fault == "crash" || (fault == "fork_and_crash" && ::fork() != 0)) {
             std::abort();
         }
         if (fault == "exit") {
             ::_exit(7);
         }
-        if (fault == "hang") {
+        if (fault == "hang" || fault == "fork_and_crash") {
             ::sleep(3600);
         }
         return fault == "busy" ? Status::busy("another capture has it") : Status::failed("failed on purpose");
@@ -150,17 +156,24 @@ private:
         return Status::ok();
     }
 
-    /// Five things, each of which is one loss.
+    /// Eleven things, each of which is one loss.
     void emit_nonsense() const {
         host.emit(gharial::integer_value(1, 0));
         host.emit(gharial_value{.type = 9});
-        for (const int kind : {GHARIAL_RAW_PERF, GHARIAL_RAW_STREAM}) {
-            if (void* unit = host.raw(&gharial_host_raw::reserve, kind, 0, 0, 24, GHARIAL_RAW_WAIT)) {
-                std::memset(unit, 0xff, 24);
-                host.raw(&gharial_host_raw::commit, 24);
+        host.emit(gharial::integer_value(0, 0), 0);
+        host.emit(gharial::integer_value(0, 0), host.now() + 3'600'000'000'000);
+        const std::uint64_t empty_sample = 9 | std::uint64_t{8} << 48;
+        for (const auto& [kind, word] :
+             {std::pair(GHARIAL_RAW_PERF, empty_sample), {GHARIAL_RAW_PERF, UINT64_MAX}, {GHARIAL_RAW_STREAM, 0}}) {
+            if (void* unit = host.raw(&gharial_host_raw::reserve, kind, 0, 0, sizeof word, GHARIAL_RAW_WAIT)) {
+                std::memcpy(unit, &word, sizeof word);
+                host.raw(&gharial_host_raw::commit, sizeof word);
             }
         }
         host.raw(&gharial_host_raw::open_stream, 1, "GHARIAL 1");
+        host.perf(&gharial_host_perf::existing_maps, 1, "not a mapping\n");
+        host.perf(&gharial_host_perf::trace_format, GHARIAL_TRACE_FORMAT, "not a format\n");
+        host.perf(&gharial_host_perf::cpu_state, 1'000'000, 1);
     }
 
     std::string reads_;

@@ -21,11 +21,18 @@ public:
 
     explicit operator bool() const { return table_ != nullptr; }
 
-    /// Throws if this host lacks the table.
+    /// An older host's table may end before a function.
+    template <typename Function>
+    bool has(Function Table::*function) const {
+        return table_ != nullptr && reinterpret_cast<const char*>(&(table_->*function)) + sizeof(Function) <=
+                                        reinterpret_cast<const char*>(table_) + table_->size;
+    }
+
+    /// Throws if this host lacks the function.
     template <typename Result, typename... Parameters, typename... Arguments>
     Result operator()(Result (*Table::*function)(const gharial_host*, Parameters...), Arguments... arguments) const {
-        if (table_ == nullptr) {
-            throw std::runtime_error(std::string("this version of gharial lacks ") + id_);
+        if (!has(function)) {
+            throw std::runtime_error(std::string("this version of gharial lacks all or part of ") + id_);
         }
         return (table_->*function)(host_, arguments...);
     }

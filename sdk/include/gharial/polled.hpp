@@ -17,11 +17,11 @@ enum class Kind {
 };
 
 struct PolledCounter {
-    std::string name;  ///< what users give to -C
-    std::string title; ///< of its chart
-    std::string label; ///< of its series; the name if empty
-    std::string description;
-    std::string units;
+    std::string name{};  ///< what users give to -C
+    std::string title{}; ///< of its chart
+    std::string label{}; ///< of its series; the name if empty
+    std::string description{};
+    std::string units{};
     Kind kind = Kind::level;
     std::uint32_t total_bits = 64; ///< where a total wraps
     bool is_default = true;        ///< recorded when the user chooses no counters
@@ -36,9 +36,10 @@ public:
     template <typename Reader>
     void add(PolledCounter counter, Reader reader) {
         using Result = decltype(*std::optional(reader()));
+        const Kind kind = counter.kind;
         sources_.push_back({std::move(counter), std::is_floating_point_v<std::remove_reference_t<Result>>,
-                            [reader = std::move(reader)](std::uint32_t index) mutable {
-                                return value_of(index, std::optional(reader()));
+                            [kind, reader = std::move(reader)](std::uint32_t index) mutable {
+                                return value_of(index, kind, std::optional(reader()));
                             }});
     }
 
@@ -61,13 +62,17 @@ private:
     };
 
     template <typename Number>
-    static gharial_value value_of(std::uint32_t index, const std::optional<Number>& number) {
+    static gharial_value value_of(std::uint32_t index, Kind kind, const std::optional<Number>& number) {
         if (!number) {
             return missing_value(index);
         }
         if constexpr (std::is_floating_point_v<Number>) {
             return real_value(index, *number);
         } else {
+            // As a level it would turn negative; a running total that high has wrapped, and its increases are right.
+            if (kind == Kind::level && *number > 0 && static_cast<std::int64_t>(*number) < 0) {
+                return real_value(index, static_cast<double>(*number));
+            }
             return integer_value(index, static_cast<std::int64_t>(*number));
         }
     }

@@ -21,7 +21,7 @@ protected:
         catalog.add_provider(provider, {{provider + ".xml", events_xml(body)}});
     }
 
-    void add_file(const std::string& body) { catalog.add_user_file(write("e.xml", events_xml(body))); }
+    void add_file(const std::string& body) { catalog.add_user_document({"e.xml", events_xml(body)}); }
 
     const CounterInfo& counter(const std::string& name) const {
         const CounterInfo* found = catalog.find(name);
@@ -41,7 +41,7 @@ protected:
 
 TEST_F(EventsCatalog, EachClusterGetsItsOwnCopyOfAnEvent) {
     const std::string event = "<event counter='${Cluster}_twice' title='T' name='N' formula='2 * ${cluster}_ccnt'/>";
-    catalog.add_user_file(write("e.xml", events_xml(category("c", event))), {"big", "little"});
+    catalog.add_user_document({"e.xml", events_xml(category("c", event))}, {"big", "little"});
     EXPECT_EQ(names(), "big_twice little_twice");
     EXPECT_EQ(counter("little_twice").inputs, std::vector<std::string>{"little_ccnt"});
 }
@@ -231,7 +231,9 @@ TEST_F(EventsCatalog, RefusesBadDocuments) {
          }) {
         EXPECT_EQ(refusal([&] { add_file(entry.first); }), "e.xml:1: " + entry.second);
     }
-    EXPECT_EQ(refusal([] { Catalog().add_user_file(write("s", "<session/>")); }),
+    EXPECT_EQ(refusal([] {
+                  Catalog().add_user_document({"s", "<session/>"});
+              }),
               "s:1: the root element must be <events>, not 'session'");
 }
 

@@ -123,7 +123,7 @@ TEST_F(TextFile, EverySavedFormOfABoardOrEventsGivesTheSameValuesAndLines) {
     }
     for (const std::string& form : saved_forms("<events>\n<category>\n<event counter='a'/></category></events>")) {
         Catalog catalog;
-        catalog.add_user_file(write("f", form));
+        catalog.add_user_document({"f", read_text_file(write("f", form))});
         EXPECT_EQ(catalog.counters().at(0).origin.text(), "f:3");
     }
 }

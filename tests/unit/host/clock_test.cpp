@@ -1,5 +1,5 @@
 #include "core/base/clock.hpp"
-#include "core/provider/provider_clock.hpp"
+#include "core/provider/clocks.hpp"
 
 #include <gtest/gtest.h>
 
@@ -44,6 +44,32 @@ TEST(ProviderClock, ASystemClockThatStepsIsNotTakenForDrift) {
     clock.add_pair(151 * second, 11 * second);
     EXPECT_EQ(clock.to_host(152 * second), 12 * second);
     EXPECT_EQ(clock.to_host(1), 0U) << "nothing is before the host's clock began";
+}
+
+TEST(ProviderClock, WrapsInEitherDirection) {
+    ProviderClock clock(1000, true, 16);
+    clock.add_pair(500, 10 * second);
+    EXPECT_EQ(clock.to_host(65536 - 500), 9 * second);
+    clock.add_pair(30500, 40 * second);
+    clock.add_pair(60500, 70 * second);
+    EXPECT_EQ(clock.to_host(70500 - 65536), 80 * second);
+}
+
+TEST(Clocks, EachDeviceHasItsOwnAndOneWithNoPairGivesNoTime) {
+    Clocks clocks;
+    EXPECT_EQ(clocks.to_host(123), 123U);
+    clocks.declare_device(0, 1000, 64);
+    clocks.declare_device(1, 10, 64);
+    EXPECT_EQ(clocks.sync_device(0, 0, 5 * second).value().clock, 0);
+    clocks.use_device(1);
+    EXPECT_EQ(clocks.to_host(10), 0U);
+    clocks.sync_device(1, 0, 7 * second);
+    EXPECT_EQ(clocks.to_host(10), 8 * second);
+    clocks.use_device(0);
+    EXPECT_EQ(clocks.to_host(0), 5 * second);
+    EXPECT_FALSE(clocks.use_system(4000));
+    EXPECT_TRUE(clocks.use_system(CLOCK_MONOTONIC_RAW));
+    EXPECT_EQ(clocks.to_host(123), 123U);
 }
 
 } // namespace

@@ -8,6 +8,7 @@ namespace gharial::core {
 struct Collector : RecordSink {
     void take(std::int32_t /*source*/, const Record& record) override {
         types.push_back(record.type);
+        last_size = record.payload.size();
         if (record.type == RecordType::values) {
             const record::Values batch(record.payload);
             values.insert(values.end(), batch.values.begin(), batch.values.end());
@@ -15,6 +16,7 @@ struct Collector : RecordSink {
     }
 
     std::vector<RecordType> types;
+    std::size_t last_size = 0;
     std::vector<gharial_value> values;
 };
 

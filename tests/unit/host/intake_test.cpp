@@ -1,4 +1,5 @@
 #include "core/apc/encoder.hpp"
+#include "core/base/clock.hpp"
 #include "core/capture/intake.hpp"
 #include "tests/unit/host/collector.hpp"
 
@@ -19,7 +20,7 @@ protected:
     /// What reaches the capture from counter 0, which is a total of 8 bits, or counter 1, of 64.
     std::vector<double> pass(const std::vector<gharial_value>& values) {
         Collector sink;
-        intake.take({RecordType::values, values_payload(1, values)}, sink);
+        intake.take({RecordType::values, values_payload(time, values)}, time, sink);
         std::vector<double> numbers;
         numbers.reserve(sink.values.size());
         for (const gharial_value& value : sink.values) {
@@ -30,7 +31,8 @@ protected:
         return numbers;
     }
 
-    Intake intake{0, {{true, 8}, {true, 64}}};
+    std::uint64_t time = 5;
+    Intake intake{0, {{true, 8}, {true, 64}}, 1, time};
 };
 
 TEST_F(Totals, WrapAtTheirWidth) {
@@ -55,24 +57,24 @@ TEST_F(Totals, AreKeptApartByInstanceAndTask) {
     };
     EXPECT_THAT(pass(round(10)), ElementsAre());
     EXPECT_THAT(pass(round(11)), ElementsAre(1, 2, 3, 4, 5));
-    intake.forget_idle_tasks();
+    time += 3600 * second;
     EXPECT_THAT(pass({of_task(integer_value(1, 50), 7)}), ElementsAre(6));
-    intake.forget_idle_tasks();
+    time += 3600 * second;
     EXPECT_THAT(pass(round(13)), ElementsAre(2, 4, 6, 2)) << "the idle thread starts again";
 }
 
 TEST_F(Totals, StartAgainAfterPowerWasOff) {
     pass({integer_value(0, 200), integer_value(0, 200, 1)});
     Collector sink;
-    intake.take({RecordType::powered_off, encode(record::PoweredOff{1, 5, 6})}, sink);
+    intake.take({RecordType::powered_off, encode(record::PoweredOff{1, 5, 6})}, time, sink);
     EXPECT_THAT(pass({integer_value(0, 201), integer_value(0, 3, 1), integer_value(0, 5, 1)}), ElementsAre(1, 2));
 }
 
 TEST(Intake, AProviderCannotSpeakForTheHost) {
-    Intake intake(0, {});
+    Intake intake(0, {}, 1, 0);
     Collector sink;
-    intake.take({RecordType::provider_state, encode(record::ProviderState{0, 99})}, sink);
-    intake.take({RecordType::kernel_symbols, encode(record::KernelSymbols{"0 T fake\n"})}, sink);
+    intake.take({RecordType::provider_state, encode(record::ProviderState{0, 99})}, 0, sink);
+    intake.take({RecordType::kernel_symbols, encode(record::KernelSymbols{"0 T fake\n"})}, 0, sink);
     EXPECT_THAT(sink.types, ElementsAre());
     intake.report_losses(0, sink);
     intake.report_losses(0, sink);
@@ -80,11 +82,39 @@ TEST(Intake, AProviderCannotSpeakForTheHost) {
     EXPECT_EQ(intake.tally().all_lost(), 2U);
 }
 
+TEST(Intake, ABadPerfRecordCostsOnlyItself) {
+    perf_event_attr attr{.size = sizeof attr, .sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_CALLCHAIN};
+    attr.sample_id_all = 1;
+    const record::PerfEvent event{0, GHARIAL_ALL, 1, {reinterpret_cast<const char*>(&attr), sizeof attr}};
+    Intake intake(0, {}, 1, 0);
+    Collector sink;
+    intake.take({event.type, encode(event)}, 0, sink);
+    intake.take({RecordType::perf_ids, encode(record::PerfIds{0, {77}})}, 0, sink);
+
+    const auto header = [](std::uint64_t type, std::uint64_t words) { return type | (words * 8) << 48; };
+    const std::vector<std::vector<std::uint64_t>> parts = {
+        {0, 0},                                        // the CPU
+        {header(PERF_RECORD_SAMPLE, 4), 77, 1, 0xabc}, // good
+        {header(PERF_RECORD_SAMPLE, 4), 77, 2, 0xabc}, // a stack that is longer than its record
+        {header(PERF_RECORD_SAMPLE, 4), 78, 1, 0xabc}, // an id that is not bound
+        {header(PERF_RECORD_MMAP2, 3), 0, 77},         // too short for its type
+        {header(PERF_RECORD_LOST, 4), 77, 500, 77},    // good
+    };
+    std::vector<std::uint64_t> words;
+    for (const auto& part : parts) {
+        words.insert(words.end(), part.begin(), part.end());
+    }
+    intake.take({RecordType::perf_data, std::as_bytes(std::span(words))}, 0, sink);
+    EXPECT_EQ(intake.tally().samples, 1U);
+    EXPECT_THAT(intake.tally().lost, ElementsAre(0, 500, 0, 3));
+    EXPECT_EQ(sink.last_size, (2 + 4 + 4) * 8U);
+}
+
 TEST(Intake, WhateverItPassesEncodesAsWholeFrames) {
     const CaptureInfo info{.providers = {{.counters = {0}}}, .counters = {{.key = 4, .decimals = 3}}};
     FrameBuffer frames;
     Encoder encoder(info, 0, frames);
-    Intake intake(0, {{true, 16}});
+    Intake intake(0, {{true, 16}}, 2, 0);
     std::mt19937 random(1);
     constexpr std::uint64_t rounds = 30000;
     for (std::uint64_t round = 0; round < rounds; ++round) {
@@ -92,7 +122,7 @@ TEST(Intake, WhateverItPassesEncodesAsWholeFrames) {
         for (std::uint32_t& word : words) {
             word = random() % 4 == 0 ? random() >> random() % 32 : random() % 3;
         }
-        intake.take({static_cast<RecordType>(random() % 32), std::as_bytes(std::span(words))}, encoder);
+        intake.take({static_cast<RecordType>(random() % 32), std::as_bytes(std::span(words))}, 1000 * second, encoder);
     }
     EXPECT_THAT(intake.tally().all_lost(), testing::AllOf(testing::Gt(rounds / 10), testing::Lt(rounds * 9 / 10)));
 

@@ -42,11 +42,15 @@ TEST(FastPath, ValuesSpansAndSamplesReachTheirFramesWithNoAllocation) {
     const auto memory = RingMemory::create(smallest_provider_buffer);
     Emitter emitter(RingWriter(memory, memory->capacity(), -1));
     RingReader reader(memory, memory->capacity());
-    Intake intake(0, {{true, 0}, {true, 32}, {true, 0}});
+    Intake intake(0, {{true, 0}, {true, 32}, {true, 0}}, 1, 0);
     const CaptureInfo info{.providers = {{.counters = {0, 1, 2}}}, .counters = {{.key = 4}, {.key = 6}, {.key = 8}}};
     FrameBuffer frames;
     frames.room(mib);
     Encoder encoder(info, 0, frames);
+
+    perf_event_attr attr{.size = sizeof attr, .sample_type = PERF_SAMPLE_IP};
+    attr.sample_id_all = 1;
+    emitter.description(record::PerfEvent{0, GHARIAL_ALL, 1, {reinterpret_cast<const char*>(&attr), sizeof attr}});
 
     const auto one_read = [&](std::int64_t count) {
         const gharial_value values[] = {integer_value(0, count), of_task(integer_value(1, count), 7),
@@ -56,7 +60,7 @@ TEST(FastPath, ValuesSpansAndSamplesReachTheirFramesWithNoAllocation) {
         const perf_event_header sample[8] = {{PERF_RECORD_SAMPLE, 0, sizeof sample}};
         std::memcpy(emitter.reserve_raw(GHARIAL_RAW_PERF, {}, sizeof sample, 0), sample, sizeof sample);
         emitter.commit_raw(sizeof sample);
-        reader.drain([&](const Record& record) { intake.take(record, encoder); });
+        reader.drain([&](const Record& record) { intake.take(record, 1, encoder); });
         frames.clear();
     };
     one_read(0);
@@ -67,6 +71,7 @@ TEST(FastPath, ValuesSpansAndSamplesReachTheirFramesWithNoAllocation) {
     EXPECT_EQ(allocations_on_this_thread(), before);
     EXPECT_GT(before, 0U);
     EXPECT_EQ(intake.tally().values, 3U * 5000 + 2);
+    EXPECT_EQ(intake.tally().samples, 5001U);
     EXPECT_EQ(intake.tally().all_lost(), 0U);
 }
 

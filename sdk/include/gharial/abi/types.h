@@ -35,7 +35,7 @@ enum {
 };
 
 /* As a time: the moment at which the host began the current call. */
-#define GHARIAL_NOW UINT64_C(0)
+#define GHARIAL_NOW UINT64_MAX
 
 /* As a counter or an instance: all of them. */
 #define GHARIAL_ALL UINT32_C(0xffffffff)
