@@ -19,7 +19,11 @@ public:
     Status probe() override {
         access_ = try_access(host, read_cpus(host).online.front());
         if (access_.own_processes != 0) {
-            return Status::unavailable(explain_refusal(host, Privilege::own_processes, access_.own_processes).text());
+            // The target is not known yet, so the reason must serve either kind.
+            const Refusal own = explain_refusal(host, Privilege::own_processes, access_.own_processes);
+            const Refusal wide = explain_refusal(host, Privilege::system_wide, access_.system_wide);
+            const bool differs = wide.finding == own.finding && wide.fix != own.fix;
+            return Status::unavailable(own.text() + (differs ? "; for the whole system, " + wide.fix : ""));
         }
         return Status::ok();
     }

@@ -202,6 +202,7 @@ def test_permission_is_not_absence(tmp_path, error, paranoid, seccomp, finding, 
     said = run("record", "-o", tmp_path / "cpu.apc", *root, "--", "true", status=None, **faults).stderr
     assert finding in said
     assert fix in said
+    assert ("sysctl -w kernel.perf_event_paranoid=0" in said) == ("sysctl" in fix)
 
 
 def test_hidden_kernel_addresses_name_their_setting(tmp_path):
