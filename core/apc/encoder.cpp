@@ -4,6 +4,8 @@
 
 #include <gharial/abi/ext/perf.h>
 
+#include <unistd.h>
+
 namespace gharial::core {
 
 using apc::AttrsMessage;
@@ -54,7 +56,8 @@ void Encoder::take(std::int32_t source, const Record& record) {
     default:
         return write_one_of<FailedRead, PoweredOff, Span, ClockSnapshot, InstanceName, TaskName, QueueName,
                             StreamOpened, StreamClosed, PerfEvent, PerfIds, TraceFormat, ExistingThread, ExistingMaps,
-                            BuildId, CpuState, Loss, Note, ProviderState, KernelSymbols, KernelBuildId>(source, record);
+                            BuildId, AuxTimer, CpuState, Loss, Note, ProviderState, KernelSymbols, KernelBuildId>(
+            source, record);
     }
 }
 
@@ -217,6 +220,17 @@ void Encoder::write(std::int32_t /*source*/, const record::ExistingMaps& maps) {
 
 void Encoder::write(std::int32_t /*source*/, const record::BuildId& file) {
     own_.write(OwnRecord::build_id, file.path, file.inode, file.id);
+}
+
+void Encoder::write(std::int32_t /*source*/, const record::AuxTimer& pair) {
+    out_.begin_frame(apc::Frame::perf_sync);
+    out_.p32(0);
+    out_.p32(::getpid()); // as both the process and the thread that took the pair
+    out_.p32(::getpid());
+    for (const std::uint64_t number : {pair.ticks_per_second, pair.time, pair.ticks}) {
+        out_.p64(static_cast<std::int64_t>(number));
+    }
+    out_.end_frame();
 }
 
 void Encoder::write(std::int32_t /*source*/, const record::CpuState& state) {

@@ -43,6 +43,7 @@ private:
     void write(std::int32_t source, const record::ExistingThread& thread);
     void write(std::int32_t source, const record::ExistingMaps& maps);
     void write(std::int32_t source, const record::BuildId& file);
+    void write(std::int32_t source, const record::AuxTimer& pair);
     void write(std::int32_t source, const record::CpuState& state);
     void write(std::int32_t source, const record::Loss& loss);
     void write(std::int32_t source, const record::Note& note);

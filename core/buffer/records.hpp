@@ -32,6 +32,7 @@ enum class RecordType : std::uint32_t {
     existing_thread,
     existing_maps,
     build_id,
+    aux_timer,
     cpu_state,
     // The bounds of descriptions that are said again.
     restate_begin,
@@ -197,6 +198,12 @@ struct BuildId {
     std::uint64_t inode;
     std::string_view id;
     static auto fields(auto& self) { return std::tie(self.path, self.inode, self.id); }
+};
+
+struct AuxTimer {
+    static constexpr RecordType type = RecordType::aux_timer;
+    std::uint64_t time, ticks, ticks_per_second;
+    static auto fields(auto& self) { return std::tie(self.time, self.ticks, self.ticks_per_second); }
 };
 
 struct CpuState {

@@ -186,6 +186,7 @@ bool Intake::check_fields(const Record& record) {
     case RecordType::existing_thread: return decodes<ExistingThread>(record);
     case RecordType::existing_maps:
         return decodes_and<ExistingMaps>(record, [](const ExistingMaps& maps) { return are_maps_lines(maps.lines); });
+    case RecordType::aux_timer: return decodes<AuxTimer>(record);
     case RecordType::build_id: return decodes<BuildId>(record);
     case RecordType::cpu_state:
         return decodes_and<CpuState>(

@@ -53,8 +53,8 @@ private:
     }
 
     void skip(const XmlElement& element) {
-        if (element.name == "image" || element.name == "spe") {
-            warn(element, formatted("<{}> is not supported yet, and is ignored", element.name));
+        if (element.name == "image") {
+            warn(element, "<image> is not supported yet, and is ignored");
         } else if (element.name != "energy_capture" && element.name != "template") {
             warn(element, formatted("the unknown element {} is ignored", in_quotes(element.name)));
         }
@@ -152,7 +152,7 @@ private:
         std::map<std::string, int> lines;
         for (const XmlElement& child : root.children) {
             if (child.name != "configuration") {
-                skip(child);
+                child.name == "spe" ? apply_spe(child) : skip(child);
                 continue;
             }
             const CounterChoice& choice = choices.emplace_back(read_configuration(child));
@@ -163,6 +163,34 @@ private:
             }
         }
         session_.counters = std::move(choices);
+    }
+
+    /// The settings serve every cluster, whichever the element's id names.
+    void apply_spe(const XmlElement& element) {
+        const Origin origin = origin_of(element);
+        if (session_.shared.contains("spe") && session_.shared["spe"].origin.source == source_) {
+            warn(element, "only the last <spe> is used, for every cluster");
+        }
+        const auto share = [&](const char* name, std::string value) {
+            session_.shared[name] = {std::move(value), origin};
+        };
+        const auto number = [&](const char* attribute) {
+            const auto text = filled(element, attribute);
+            return std::to_string(text ? parse_integer(*text, 0, INT64_MAX, attribute, origin) : 0);
+        };
+        const auto boolean = [&](const char* attribute) {
+            return flag(element, attribute).value_or(false) ? "true" : "false";
+        };
+        const bool is_inverse = flag(element, "inverse-event-filter").value_or(false);
+        share("spe", "true");
+        share("spe_branches", boolean("branch-filter"));
+        share("spe_loads", boolean("load-filter"));
+        share("spe_stores", boolean("store-filter"));
+        share("spe_events", is_inverse ? "0" : number("event-filter"));
+        share("spe_excluded_events", is_inverse ? number("event-filter") : "0");
+        share("spe_min_latency", number("min-latency"));
+        warn_of_unknown_attributes(element, {"id", "event-filter", "load-filter", "store-filter", "branch-filter",
+                                             "inverse-event-filter", "min-latency"});
     }
 
     CounterChoice read_configuration(const XmlElement& element) {

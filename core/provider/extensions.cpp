@@ -156,6 +156,10 @@ constexpr gharial_host_perf perf_table{
         [](HostTable host, uint64_t count) {
             if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost(apc::LossCause::kernel, count); });
         },
+    .aux_timer =
+        [](HostTable host, uint64_t rate, uint64_t ticks, uint64_t host_time) {
+            add_description(host, record::AuxTimer{host_time, ticks, rate});
+        },
 };
 
 constexpr gharial_host_raw raw_table{

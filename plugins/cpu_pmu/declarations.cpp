@@ -1,6 +1,6 @@
 #include "plugins/cpu_pmu/declarations.hpp"
 
-#include "plugins/cpu_pmu/spe.hpp"
+#include "plugins/cpu_pmu/event_set.hpp"
 
 #include <unistd.h>
 
@@ -23,9 +23,6 @@ void summarise(const Host& host, const Plan& plan, bool system_wide) {
     }
     host.perf(&gharial_host_perf::set_attribute, "perf.max_stack", std::to_string(deepest_stack(host)).c_str());
     summarise_pmus(host);
-    if (plan.has(Role::spe)) {
-        summarise_spe_clock(host);
-    }
     host.perf(&gharial_host_perf::set_sample_rate, plan.sample_rate);
     if (plan.samples_kernel) {
         host.perf(&gharial_host_perf::want_kernel_symbols);

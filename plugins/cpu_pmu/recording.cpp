@@ -257,6 +257,7 @@ void Recording::read() {
 }
 
 void Recording::restate() {
+    spe_.pair_clocks();
     declare_events(host_, plan_, system_wide_);
     bind_ids(host_, events_);
     watch_.restate();

@@ -52,24 +52,26 @@ void plan_spe(const Circumstances& given, bool with_kernel, Plan& plan) {
     }
 }
 
-void summarise_spe_clock([[maybe_unused]] const Host& host) {
+void SpeBuffers::pair_clocks() {
+    if (!has_events_) {
+        return;
+    }
+    next_pair_ = host_.now() + 500'000'000;
 #if defined(__aarch64__)
-    // The capture's clock is made from this counter, so they do not drift apart and one pair is enough.
     std::uint64_t frequency = 0;
     asm volatile("mrs %0, cntfrq_el0" : "=r"(frequency));
     std::uint64_t narrowest = UINT64_MAX;
-    std::string pair;
+    std::pair<std::uint64_t, std::uint64_t> best;
     for (int attempt = 0; attempt < 5; ++attempt) {
         std::uint64_t ticks = 0;
-        const std::uint64_t before = host.now();
+        const std::uint64_t before = host_.now();
         asm volatile("isb; mrs %0, cntvct_el0; isb" : "=r"(ticks) : : "memory");
-        if (const std::uint64_t width = host.now() - before; width < narrowest) {
+        if (const std::uint64_t width = host_.now() - before; width < narrowest) {
             narrowest = width;
-            pair = std::to_string(ticks) + " " + std::to_string(before + width / 2);
+            best = {ticks, before + width / 2};
         }
     }
-    host.perf(&gharial_host_perf::set_attribute, "spe.counter_hz", std::to_string(frequency).c_str());
-    host.perf(&gharial_host_perf::set_attribute, "spe.counter_pair", pair.c_str());
+    host_.perf(&gharial_host_perf::aux_timer, frequency, best.first, best.second);
 #endif
 }
 
@@ -78,6 +80,7 @@ void SpeBuffers::add_cpu(int cpu, const perf::Ring& ring, const EventSet& events
     if (source == nullptr) {
         return;
     }
+    has_events_ = true;
     for (std::size_t size = size_;; size /= 2) {
         const int error = buffers_.try_emplace(cpu, ring, *source, size).first->second.error();
         if (error == 0) {
@@ -98,6 +101,9 @@ void SpeBuffers::add_cpu(int cpu, const perf::Ring& ring, const EventSet& events
 }
 
 void SpeBuffers::forward() {
+    if (has_events_ && host_.now() >= next_pair_) {
+        pair_clocks();
+    }
     for (auto& [cpu, buffer] : buffers_) {
         buffer.forward(cpu);
     }

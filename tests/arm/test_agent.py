@@ -10,9 +10,6 @@ RATE = 1009
 PROFILE = f"--poll-rate 50 -- three_quarters {WORK_MS}"
 CPU_IDS = {"arm64": "0x41d03", "armhf": "0x41c0f"}
 PARANOID_LEVELS = [3, 2, 1, 0]
-NAMES_ONLY_THE_NEXT_LEVEL = pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="cpu_pmu's probe asks for level 2, which is not enough for -a"
-)
 
 
 def steps():
@@ -131,7 +128,7 @@ def test_a_user_gets_as_much_of_a_profile_as_is_allowed(guest, level):
     assert ("kernel.perf_event_paranoid=1" in step.stderr) == (level == 2)
 
 
-@pytest.mark.parametrize("level", [pytest.param(3, marks=NAMES_ONLY_THE_NEXT_LEVEL), 2, 1])
+@pytest.mark.parametrize("level", [3, 2, 1])
 def test_a_user_is_given_the_fix_for_system_wide(guest, level):
     assert_refused_with_fix(guest[f"all_at_{level}"], level, needed=0)
 

@@ -1,8 +1,7 @@
 """cpu_pmu on the PMU of a real Arm kernel. QEMU's cycle counter shows elapsed time at 1 GHz."""
 
-import re
-
 import pytest
+from cpu_support import frames_of
 from rig import ARCHITECTURES, as_nobody, boot
 
 CLUSTERS = {"arm64": "ARMv8_Cortex_A53", "armhf": "ARMv7_Cortex_A15"}
@@ -10,7 +9,8 @@ INSTRUCTIONS = 0x08
 RECORD = "gharial record --kernel no --poll-rate 50"
 WORK = "-- three_quarters 100"
 CYCLES = 100e6
-# The core's PMU poses as SPE. That gets as far as the summary, and no further.
+SYNC_FRAME = 15
+# The core's PMU poses as SPE. That gets as far as its clock, and no further.
 SPE_CLOCK = """
     devices=/sys/bus/event_source/devices
     mkdir -p root/proc root$devices/arm_spe_0
@@ -82,9 +82,9 @@ def test_spes_clock_can_be_converted(guest, arch):
         pytest.skip("SPE is for 64-bit kernels")
     pairs = []
     for name in "first", "second":
-        summary = (guest["spe_clock"].succeeded().folder / f"{name}.apc/0000000000").read_bytes()
-        hertz = int(re.search(rb"spe.counter_hz.(\d+)", summary, re.DOTALL)[1])
-        pairs.append([*map(int, re.search(rb"spe.counter_pair.(\d+) (\d+)", summary, re.DOTALL).groups())])
+        capture = guest["spe_clock"].succeeded().folder / f"{name}.apc"
+        _, _, _, hertz, time, ticks, _ = next(iter(frames_of(capture, SYNC_FRAME, 6)))
+        pairs.append([ticks, time])
     (ticks, time), (later_ticks, later_time) = pairs
     assert time + (later_ticks - ticks) * 1e9 / hertz == pytest.approx(later_time, abs=10_000)
     assert later_time - time > 100e6

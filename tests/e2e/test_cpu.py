@@ -11,8 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import GHARIAL, PROGRAMS, apc_check, needs_root, report, run, run_json, wait_until
-from test_cpu_support import (
+from cpu_support import (
     FAULTS_AND_NAPS,
     RATE,
     THREE_QUARTERS,
@@ -30,6 +29,7 @@ from test_cpu_support import (
     waiting_program,
     with_faults,
 )
+from harness import GHARIAL, PROGRAMS, apc_check, needs_root, report, run, run_json, wait_until
 
 pytestmark = needs_perf
 

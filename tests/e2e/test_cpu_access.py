@@ -7,8 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import BUILD, needs_root, report, run, run_json, write_tree
-from test_cpu_support import (
+from cpu_support import (
     PARANOID,
     THREE_QUARTERS,
     assert_sampled_once,
@@ -21,6 +20,7 @@ from test_cpu_support import (
     waiting_program,
     with_faults,
 )
+from harness import BUILD, needs_root, report, run, run_json, write_tree
 
 pytestmark = needs_perf
 

@@ -7,8 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import GHARIAL, PROGRAMS, needs_root, report, run, wait_until
-from test_cpu_support import (
+from cpu_support import (
     THREE_QUARTERS,
     assert_sampled_once,
     data_of,
@@ -21,6 +20,7 @@ from test_cpu_support import (
     samples_in,
     waiting_program,
 )
+from harness import GHARIAL, PROGRAMS, needs_root, report, run, wait_until
 
 pytestmark = [needs_perf, needs_root]
 

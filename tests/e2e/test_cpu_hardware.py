@@ -6,8 +6,8 @@ import os
 import shutil
 
 import pytest
+from cpu_support import FAULTS_AND_NAPS, frames_of, needs_perf, notes, record, samples_in, with_faults
 from harness import FAULTY_GHARIAL, apc_check, needs_root, run, run_json, shared, write_tree
-from test_cpu_support import FAULTS_AND_NAPS, frames_of, needs_perf, notes, record, samples_in, with_faults
 
 pytestmark = needs_perf
 needs_two_cpus = pytest.mark.skipif(not {0, 1} <= os.sched_getaffinity(0), reason="needs CPUs 0 and 1")
@@ -239,6 +239,19 @@ def test_spe_is_configured_and_its_bytes_are_kept(tmp_path):
     assert kept == bytes(index % 251 for index in range(200000))
     assert "SPE's buffer is smaller than 4096 KiB" in notes(result)
     assert apc_check(tmp_path / "cpu.apc")["samples"] == result["samples"]
+
+
+@needs_two_cpus
+@pytest.mark.parametrize(("inverse", "config1", "config3"), [("false", 0x28, 0), ("true", 0, 0x28)])
+def test_gatords_configuration_turns_spe_on(tmp_path, inverse, config1, config3):
+    element = (
+        f'<spe id="a" event-filter="0x28" inverse-event-filter="{inverse}" load-filter="true" min-latency="40"/>'
+    )
+    (tmp_path / "c.xml").write_text(f'<configurations revision="3">{element}</configurations>')
+    board = Board(tmp_path, files=SPE_FILES, more_pmus="; type=50 cpu=1 aux=1000")
+    board.record("--session", tmp_path / "c.xml", *ON_CPU_0)
+    (event,) = (each for each in board.opened() if each["type"] == 50)
+    assert [event[f"config{number}"] for number in ("", 1, 2, 3)] == [0x2_0001_0001, config1, 40, config3]
 
 
 @needs_two_cpus

@@ -3,8 +3,7 @@
 import os
 
 import pytest
-from harness import FAULTY_GHARIAL, PROGRAMS, apc_check, needs_root, report, run_json
-from test_cpu_support import (
+from cpu_support import (
     FAULTS_AND_NAPS,
     THREE_QUARTERS,
     assert_sampled_once,
@@ -16,6 +15,7 @@ from test_cpu_support import (
     samples_in,
     waiting_program,
 )
+from harness import FAULTY_GHARIAL, PROGRAMS, apc_check, needs_root, report, run_json
 
 pytestmark = needs_perf
 

@@ -5,8 +5,8 @@ import shutil
 import sys
 
 import pytest
+from cpu_support import needs_perf, record
 from harness import run
-from test_cpu_support import needs_perf, record
 
 pytestmark = [pytest.mark.full, needs_perf, pytest.mark.skipif(not shutil.which("perf"), reason="needs perf")]
 

@@ -4,8 +4,8 @@ import os
 import subprocess
 
 import pytest
+from cpu_support import FAULTS_AND_NAPS, data_of, finish, in_background, needs_perf, notes, record
 from harness import GHARIAL, needs_root, report, run, wait_until, write_tree
-from test_cpu_support import FAULTS_AND_NAPS, data_of, finish, in_background, needs_perf, notes, record
 
 pytestmark = needs_perf
 

@@ -3,8 +3,7 @@
 import shutil
 
 import pytest
-from harness import needs_root, report, run
-from test_cpu_support import (
+from cpu_support import (
     FAULTS_AND_NAPS,
     THREE_QUARTERS,
     let_work,
@@ -15,6 +14,7 @@ from test_cpu_support import (
     waiting_program,
     with_faults,
 )
+from harness import needs_root, report, run
 
 pytestmark = needs_perf
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from capture_builder import Capture, fork, mmap2, sample, self_counts, total_counts
+from cpu_support import needs_perf
 from harness import report, run, write_tree
-from test_cpu_support import needs_perf
 
 MAP = "1000 100 old\n0x1040 0x20 JS:*newer app.js:3\n\n1800 10 last"
 

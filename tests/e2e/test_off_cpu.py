@@ -22,8 +22,8 @@ from capture_builder import (
     sample,
     switch,
 )
+from cpu_support import needs_perf, record
 from harness import needs_root
-from test_cpu_support import needs_perf, record
 from test_unwind_support import NO_FRAME_POINTERS, assert_waits, compiled
 
 END = 2_000_000_000

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 
 import pytest
+from cpu_support import needs_perf, samples_in
 from harness import BUILD, PROGRAMS, STOCK_PROVIDERS, needs_root, report, run, run_json
-from test_cpu_support import needs_perf, samples_in
 
 STATIC = BUILD / "bin/gharial-static"
 PLUGIN = BUILD / "examples/entropy.so"

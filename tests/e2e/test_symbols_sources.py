@@ -19,8 +19,8 @@ from capture_builder import (
     tools,
     total_counts,
 )
+from cpu_support import in_background
 from harness import needs_root, run, wait_until
-from test_cpu_support import in_background
 from test_symbols import PROGRAM, Program, output_of
 
 NESTED = """#line 1 "/src/nested.c"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from capture_builder import self_counts, total_counts
-from test_cpu_support import needs_perf, record
+from cpu_support import needs_perf, record
 from test_unwind_support import NO_FRAME_POINTERS, assert_clock_stacks, assert_whole_stacks, compiled
 
 pytestmark = needs_perf

@@ -196,8 +196,9 @@ TEST_F(SessionFile, MapsConfigurationXml) {
   <configuration counter="a_cnt0" event="11" count="50" cores="4"/>
   <configuration counter="b"/>
   <spe id="x"/><template raw="y"/>
+  <spe id="z"/>
 </configurations>)"),
-                ElementsAre("s:4: <spe> is not supported yet, and is ignored"));
+                ElementsAre("s:5: only the last <spe> is used, for every cluster"));
     ASSERT_EQ(counters().size(), 2U);
     EXPECT_EQ(counters()[0].pattern, "a_cnt0");
     EXPECT_EQ(counters()[0].event_code, 0x11U);

@@ -57,6 +57,10 @@ typedef struct gharial_host_perf {
     /* [provider thread] [open] The kernel dropped `count` records that no lost-records entry in the data
      * tells of. The host counts those entries itself. */
     void (*lost_in_kernel)(const gharial_host* host, uint64_t count);
+
+    /* [provider thread] [open] The timer that stamps aux data, which ticks at this rate, showed `ticks`
+     * when host->now showed `host_time`. Give a pair at the start, and about twice a second. */
+    void (*aux_timer)(const gharial_host* host, uint64_t ticks_per_second, uint64_t ticks, uint64_t host_time);
 } gharial_host_perf;
 
 #endif
