@@ -63,6 +63,7 @@ private:
     }
 
     gharial_host_system system_{
+        .size = sizeof system_,
         .open =
             [](const gharial_host* table, const char* path, int flags) {
                 of(table).opened.emplace_back(path);
@@ -84,6 +85,7 @@ private:
         .unmap = [](const gharial_host*, void*, std::uint64_t) { return 0; }};
 
     gharial_host_raw raw_{
+        .size = sizeof raw_,
         .reserve = [](const gharial_host* table, std::uint32_t, std::uint32_t, std::uint64_t, std::uint32_t size,
                       std::uint32_t) -> void* {
             return of(table).has_room ? of(table).units.emplace_back(size / 8).data() : nullptr;
@@ -91,6 +93,7 @@ private:
         .commit = [](const gharial_host* table, std::uint32_t size) { of(table).units.back().resize(size / 8); }};
 
     gharial_host_perf perf_{
+        .size = sizeof perf_,
         .existing_thread =
             [](const gharial_host* table, int pid, int tid, const char* image, const char* name) {
                 of(table).threads.push_back(std::to_string(pid) + " " + std::to_string(tid) + " " + image + " " + name);

@@ -56,7 +56,8 @@ protected:
     std::vector<std::string> attrs;
     std::vector<std::string> emitted;
     std::vector<std::string> warnings;
-    gharial_host_system seam{.close = [](const gharial_host*, int) { return 0; },
+    gharial_host_system seam{.size = sizeof seam,
+                             .close = [](const gharial_host*, int) { return 0; },
                              .read = read,
                              .ioctl = [](const gharial_host*, int, std::uint32_t, std::uintptr_t) { return 0; },
                              .perf_event_open = open_event};
