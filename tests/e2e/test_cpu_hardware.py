@@ -244,9 +244,7 @@ def test_spe_is_configured_and_its_bytes_are_kept(tmp_path):
 @needs_two_cpus
 @pytest.mark.parametrize(("inverse", "config1", "config3"), [("false", 0x28, 0), ("true", 0, 0x28)])
 def test_gatords_configuration_turns_spe_on(tmp_path, inverse, config1, config3):
-    element = (
-        f'<spe id="a" event-filter="0x28" inverse-event-filter="{inverse}" load-filter="true" min-latency="40"/>'
-    )
+    element = f'<spe id="a" event-filter="0x28" inverse-event-filter="{inverse}" load-filter="true" min-latency="40"/>'
     (tmp_path / "c.xml").write_text(f'<configurations revision="3">{element}</configurations>')
     board = Board(tmp_path, files=SPE_FILES, more_pmus="; type=50 cpu=1 aux=1000")
     board.record("--session", tmp_path / "c.xml", *ON_CPU_0)

@@ -137,6 +137,23 @@ def test_derived_counters_follow_their_inputs_for_each_instance(tmp_path):
     assert counters["scaled"]["instances"]["1"]["sum"] == 24
 
 
+def test_a_ratios_overall_value_is_that_of_the_totals(tmp_path):
+    capture = Capture()
+    work, cycles = capture.counter("work"), capture.counter("cycles")
+    capture.counter("ipc", formula="work / cycles")
+    capture.counter("percent", formula="100 * ipc")
+    capture.counter("both", formula="work + cycles")
+    capture.values(10, {work: 2000, cycles: 1000})
+    capture.values(20, {work: 5, cycles: 0})
+    capture.values(10, {work: 1, cycles: 3}, instance=1)
+    counters = capture.figures(tmp_path)["counters"]
+    assert counters["ipc"]["overall"] == pytest.approx(2), "the mean of its values is 1.17"
+    assert counters["percent"]["overall"] == pytest.approx(200)
+    assert counters["ipc"]["instances"]["0"]["overall"] == pytest.approx(2.005)
+    assert counters["both"]["overall"] == pytest.approx(counters["both"]["sum"] / 3)
+    assert "overall" not in counters["work"]
+
+
 def test_a_faster_input_adds_up_until_the_slower_one_comes(tmp_path):
     capture = Capture()
     fast, slow = capture.counter("fast"), capture.counter("slow")

@@ -24,6 +24,7 @@ constexpr int usage_status = 2;
 
 struct ReportOptions {
     std::string capture;
+    std::string event;
     bool json = false;
     TextLayout layout;
     SymbolOptions symbols;
@@ -38,6 +39,7 @@ void add_report_options(CLI::App& verb, ReportOptions& options) {
     verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
         ->option_text(core::formatted("N ({})", options.layout.top))
         ->check(check_count);
+    verb.add_option("--event", options.event, "Which of several sampled events to show")->option_text("GLOB");
     verb.add_option("--debug-dir", options.symbols.debug_directories, "Also look here for symbols; may be repeated")
         ->option_text("DIR")
         ->allow_extra_args(false)
@@ -65,7 +67,8 @@ void print_report(ReportOptions options) {
     fit_to_terminal(options.layout);
     const char* servers = std::getenv("DEBUGINFOD_URLS");
     options.symbols.use_debuginfod = servers != nullptr && !trim(servers).empty();
-    const Report report = analyse(options.capture, options.symbols, options.json || options.layout.lines);
+    const Report report =
+        analyse(options.capture, options.symbols, options.event, options.json || options.layout.lines);
     const std::string text = options.json ? json_report(report) : text_report(report, options.layout);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
         throw core::system_failure("cannot write the report", errno);

@@ -5,6 +5,7 @@
 #include "tools/report/counter_tally.hpp"
 #include "tools/report/event_tally.hpp"
 #include "tools/report/off_cpu_tally.hpp"
+#include "tools/report/profile_events.hpp"
 #include "tools/report/profile_tally.hpp"
 #include "tools/report/span_tally.hpp"
 
@@ -38,7 +39,7 @@ void add_outcome(const Outcome& outcome, Report& report) {
 
 } // namespace
 
-Report analyse(const std::string& directory, const SymbolOptions& symbols, bool with_lines) {
+Report analyse(const std::string& directory, const SymbolOptions& symbols, const std::string& event, bool with_lines) {
     const Capture capture(directory);
     const Summary summary = capture.index().summary().value_or(Summary{});
 
@@ -62,12 +63,13 @@ Report analyse(const std::string& directory, const SymbolOptions& symbols, bool 
 
     SessionTally session;
     EventTally events(capture);
-    ProfileTally profile(capture.index(), processes, resolver, symbolizer, with_lines);
+    Report report{.uname = summary.uname};
+    ProfileTally profile(capture.index(), choose_profile_events(capture.index(), events, event, report), processes,
+                         resolver, symbolizer, with_lines);
     OffCpuTally off_cpu(capture.index(), processes, resolver, symbolizer);
     CounterTally counters(capture);
     SpanTally spans;
     AuxTally aux;
-    Report report{.uname = summary.uname};
     add_outcome(capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux}, Depth::everything),
                 report);
 

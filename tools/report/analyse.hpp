@@ -6,6 +6,7 @@
 namespace gharial::tools {
 
 /// Reads a capture into figures. Throws an Error if it is not a capture; one that is damaged gives what it can.
-Report analyse(const std::string& directory, const SymbolOptions& symbols, bool with_lines);
+/// `event` is a glob that chooses among several sampled events, or empty.
+Report analyse(const std::string& directory, const SymbolOptions& symbols, const std::string& event, bool with_lines);
 
 } // namespace gharial::tools

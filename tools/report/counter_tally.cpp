@@ -88,8 +88,24 @@ std::string CounterTally::instance_name(std::int32_t provider, std::int32_t key,
     return std::to_string(instance);
 }
 
+void CounterTally::add_overall_values() {
+    using Scope = DerivedCounters::Scope;
+    for (const auto& [key, by_scope] : derived_.overall()) {
+        CounterFigures& counter = counters_.at(key);
+        for (const auto& [scope, value] : by_scope) {
+            auto& parts = scope.kind == Scope::task ? counter.tasks : counter.instances;
+            if (scope.kind == Scope::everything) {
+                counter.series.overall = value;
+            } else if (const auto part = parts.find(scope.id); part != parts.end()) {
+                part->second.series.overall = value;
+            }
+        }
+    }
+}
+
 void CounterTally::finish(const SessionTally& session, const Processes& processes, Report& report) {
     derived_.finish();
+    add_overall_values();
     for (auto& [key, counter] : counters_) {
         const auto granted = index_.granted().find(key);
         const auto grant = granted != index_.granted().end() ? granted->second : CaptureIndex::Granted{};

@@ -22,6 +22,7 @@ public:
 
 private:
     void count(const ValuePlace& place, const std::optional<Number>& value);
+    void add_overall_values();
     std::string instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const;
 
     const CaptureIndex& index_;

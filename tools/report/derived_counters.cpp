@@ -120,6 +120,7 @@ void DerivedCounters::evaluate_moment(Derived& derived, std::vector<Entry>& mome
                 }
             }
         } else if (const auto arguments = take_arguments(derived, owner)) {
+            remember(derived, owner, *arguments);
             result = derived.formula.evaluate(*arguments);
         } else {
             continue;
@@ -149,6 +150,35 @@ void DerivedCounters::hold(Derived& derived, std::size_t input, const Entry& ent
         held.reset();
     }
     gaps[owner] = gaps[owner] || !entry.value;
+}
+
+void DerivedCounters::remember(Derived& derived, Owner owner, const std::vector<double>& arguments) {
+    for (const Scope scope : {Scope{}, Scope{Scope::instance, owner.first}, Scope{Scope::task, owner.second}}) {
+        ArgumentSums& seen = derived.evaluated[scope];
+        seen.sums.resize(arguments.size());
+        std::transform(arguments.begin(), arguments.end(), seen.sums.begin(), seen.sums.begin(), std::plus());
+        ++seen.count;
+    }
+}
+
+std::map<std::int32_t, std::map<DerivedCounters::Scope, double>> DerivedCounters::overall() const {
+    std::map<std::int32_t, std::map<Scope, double>> results;
+    for (const Derived& derived : derived_) {
+        for (const auto& [scope, seen] : derived.evaluated) {
+            std::vector<double> means = seen.sums;
+            for (std::size_t i = 0; i < means.size(); ++i) {
+                const Input& input = derived.inputs[i];
+                const auto inner = results.find(input.key);
+                const bool is_derived = inner != results.end() && inner->second.contains(scope);
+                means[i] = is_derived ? inner->second.at(scope) * input.multiplier
+                                      : means[i] / static_cast<double>(seen.count);
+            }
+            if (const auto value = derived.formula.evaluate(means); value && std::isfinite(*value)) {
+                results[derived.key][scope] = *value;
+            }
+        }
+    }
+    return results;
 }
 
 std::optional<std::vector<double>> DerivedCounters::take_arguments(Derived& derived, Owner owner) {

@@ -25,6 +25,16 @@ public:
     void add(const ValuePlace& place, std::optional<double> value);
     void finish();
 
+    /// All of a counter's values, or those of one instance or one task.
+    struct Scope {
+        enum Kind { everything, instance, task } kind = everything;
+        std::int32_t id = 0;
+        auto operator<=>(const Scope&) const = default;
+    };
+    /// Each formula over the means of its inputs, by key. So a ratio is that of the totals, in which an idle CPU or
+    /// interval weighs no more than it should.
+    std::map<std::int32_t, std::map<Scope, double>> overall() const;
+
     /// The formulas that cannot be evaluated, and why.
     const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -41,17 +51,23 @@ private:
         bool is_level;
         bool has_owners = false; ///< false: one value serves every instance and task
     };
+    struct ArgumentSums {
+        std::uint64_t count = 0;
+        std::vector<double> sums;
+    };
     struct Derived {
         std::int32_t key;
         core::Formula formula;
         std::vector<Input> inputs;
         std::map<Owner, std::vector<std::optional<double>>> held; ///< follows `inputs`
+        std::map<Scope, ArgumentSums> evaluated;
     };
 
     void order_by_dependency(const std::vector<Derived>& waiting, const Manifest& manifest);
     void evaluate_oldest(std::size_t count);
     void evaluate_moment(Derived& derived, std::vector<Entry>& moment);
     static void hold(Derived& derived, std::size_t input, const Entry& entry, std::map<Owner, bool>& gaps);
+    static void remember(Derived& derived, Owner owner, const std::vector<double>& arguments);
     static std::optional<std::vector<double>> take_arguments(Derived& derived, Owner owner);
 
     Output output_;

@@ -14,8 +14,9 @@ public:
 
     void finish(Report& report) const;
 
-private:
     std::string event_name(const PerfEvent& event) const;
+
+private:
     std::string tracepoint_name(const PerfEvent& event) const;
     std::string tracepoint_path(const PerfEvent& event) const;
 

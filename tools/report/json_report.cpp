@@ -13,10 +13,14 @@ Json json_of(const Number& number) {
 }
 
 Json json_of(const Series& series) {
-    return {{"values", series.values},
-            {"sum", json_of(series.sum)},
-            {"min", json_of(series.min)},
-            {"max", json_of(series.max)}};
+    Json result = {{"values", series.values},
+                   {"sum", json_of(series.sum)},
+                   {"min", json_of(series.min)},
+                   {"max", json_of(series.max)}};
+    if (series.overall) {
+        result["overall"] = *series.overall;
+    }
+    return result;
 }
 
 Json json_of(const CounterFigures& counter) {
@@ -168,6 +172,7 @@ std::string json_report(const Report& report) {
     root["end"] = report.end ? Json(report.end->cause) : Json();
     root["dump"] = report.dump ? Json{{"time_ns", report.dump->time}, {"cause", report.dump->cause}} : Json();
     root["samples"] = report.samples;
+    root["sampled_events"] = report.sampled_events;
     root["samples_by_event"] = report.samples_by_event;
     root["events"] = report.events;
     root["functions"] = json_list(report.functions);

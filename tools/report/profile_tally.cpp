@@ -5,10 +5,10 @@
 
 namespace gharial::tools {
 
-ProfileTally::ProfileTally(const CaptureIndex& index, Processes& processes, StackResolver& resolver,
-                           Symbolizer& symbolizer, bool with_lines)
+ProfileTally::ProfileTally(const CaptureIndex& index, std::set<std::int32_t> samplers, Processes& processes,
+                           StackResolver& resolver, Symbolizer& symbolizer, bool with_lines)
     : processes_(processes), resolver_(resolver), symbolizer_(symbolizer), with_lines_(with_lines),
-      samplers_(index.samplers()), switch_event_(index.switch_event()) {}
+      samplers_(std::move(samplers)), switch_event_(index.switch_event()) {}
 
 ProfileTally::ThreadCounts& ProfileTally::counts_of(Task task, Time time) {
     const std::size_t thread = processes_.thread_at(task, time);

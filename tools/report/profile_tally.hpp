@@ -9,8 +9,8 @@ namespace gharial::tools {
 /// Where the samples fell, by function, by line and by thread.
 class ProfileTally final : public Sink {
 public:
-    ProfileTally(const CaptureIndex& index, Processes& processes, StackResolver& resolver, Symbolizer& symbolizer,
-                 bool with_lines);
+    ProfileTally(const CaptureIndex& index, std::set<std::int32_t> samplers, Processes& processes,
+                 StackResolver& resolver, Symbolizer& symbolizer, bool with_lines);
 
     void on_sample(const Sample& sample) override;
     void on_switch(const SwitchRecord& change) override;

@@ -129,6 +129,7 @@ struct Report {
     std::optional<Moment> end;
     std::optional<Moment> dump;
 
+    std::vector<std::string> sampled_events; ///< whose samples the profile is
     std::uint64_t samples = 0;
     std::map<std::string, std::uint64_t> samples_by_event;
     std::map<std::string, std::uint64_t> events;

@@ -102,6 +102,9 @@ private:
         std::vector<std::string> lines{formatted(
             "{} samples in {}, {}{}", report_.samples, duration_text(static_cast<double>(report_.duration)),
             loss_text(report_.lost, report_.lost_by_cause), report_.damage ? "; incomplete, see the warnings" : "")};
+        if (const auto& events = report_.sampled_events; !events.empty() && events.front() != "software:cpu-clock") {
+            lines.push_back("sampled on: " + core::join(events, ", "));
+        }
         if (!report_.command.empty()) {
             lines.push_back("command: " + core::join(report_.command, " "));
         }
@@ -257,7 +260,7 @@ private:
         const bool flips = label.multiplier < 0;
         return {std::move(name),
                 adds_up ? text(as_real(series.sum)) : "",
-                text(series.mean()),
+                text(series.overall.value_or(series.mean())),
                 text(as_real(flips ? series.max : series.min)),
                 text(as_real(flips ? series.min : series.max)),
                 std::to_string(series.values)};
