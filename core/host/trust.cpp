@@ -34,6 +34,7 @@ public:
         for (std::string path = agent;; path = parent_of(path)) {
             const struct stat status = status_of(path);
             owners_.push_back(status.st_uid);
+            above_agent_.push_back(parent_of(path));
             if ((status.st_mode & (S_IWGRP | S_ISVTX)) == S_IWGRP) {
                 groups_.push_back(status.st_gid);
             }
@@ -43,12 +44,12 @@ public:
         }
     }
 
-    /// Checks `path`, and every directory above it.
+    /// Checks `path`, and every directory above it that is not above the agent too.
     void check(std::string path) const {
-        for (; path != "/"; path = parent_of(path)) {
+        for (; std::find(above_agent_.begin(), above_agent_.end(), path) == above_agent_.end();
+             path = parent_of(path)) {
             check_one(path);
         }
-        check_one(path);
     }
 
 private:
@@ -72,6 +73,7 @@ private:
 
     std::vector<uid_t> owners_{0, ::geteuid()};
     std::vector<gid_t> groups_;
+    std::vector<std::string> above_agent_;
 };
 
 } // namespace

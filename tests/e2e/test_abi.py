@@ -108,7 +108,6 @@ def test_wall_clock_times_are_converted(tmp_path, isolation):
 
 
 def test_boot_time_100_seconds_ahead_is_converted(tmp_path, isolation):
-    """Pitfall 35."""
     ahead = ["--time", "--boottime", "100", "--fork"]
     if subprocess.run(["unshare", *ahead, "true"], capture_output=True).returncode != 0:
         pytest.skip("needs a time namespace")

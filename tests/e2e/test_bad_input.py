@@ -3,7 +3,7 @@
 import pytest
 from harness import run, run_json, write_tree
 
-PITFALL_3 = """<events>
+NAMED_SLOT_EVENT = """<events>
 <counter_set name="L3_cnt" count="2"/>
 <category name="L3" counter_set="L3_cnt">
 <event counter="L3_reads" event="0x1" title="L3" name="Reads"/>
@@ -22,7 +22,7 @@ FILES = {
     "board.yaml": "providers:\n  hwmon: {enabeld: false}\n",
     "tight.yaml": "memory: 256K\n",
     "cut.xml": "<events>\n<category name='a'>\n",
-    "slots.xml": PITFALL_3,
+    "slots.xml": NAMED_SLOT_EVENT,
     "regex.xml": "<events><category name='a'>\n<event counter='filesystem_x' path='/x' regex='('/></category></events>",
     "derived.xml": "<events><category name='a'><event counter='twice' formula='2 * Linux_net_rx'/></category></events>",
 }
@@ -102,7 +102,6 @@ def test_a_command_that_cannot_run(tmp_path, command, expected):
 
 
 def test_the_fix_for_a_slot_event_with_a_name_is_given_by_every_command(tmp_path):
-    """Pitfall 3."""
     write_tree(tmp_path, FILES)
     for verb in ("list", "doctor"):
         said = run(verb, "-E", "slots.xml", cwd=tmp_path, status=1).stderr

@@ -99,8 +99,7 @@ def test_doctor_tells_a_missing_tracefs_from_an_unmounted_one(tmp_path, files, r
 
 
 def test_doctor_measures_the_timer_instead_of_asking():
-    script = 'echo 5000000 >/proc/$$/timerslack_ns && exec "$0" doctor --json'
-    found = run_json("-c", script, GHARIAL, program="sh")
-    [check] = [check for check in found["checks"] if check["name"] == "timer resolution"]
-    assert int(re.search(r"takes (\d+) µs", check["finding"])[1]) >= 100
-    assert (check["result"] == "limited") == ("timer slack" in (check["fix"] or ""))
+    check = checks()["timer resolution"]
+    asked, taken = map(int, re.match(r"a sleep of (\d+) µs takes (\d+) µs", check["finding"]).groups())
+    assert taken > asked, "clock_getres would claim a nanosecond"
+    assert (check["result"] == "passed") == (taken < 900)

@@ -25,8 +25,8 @@ def reason_beside_a_good_one(tmp_path, flags):
 @pytest.mark.parametrize(
     "file, expected",
     [
-        ("undefined_symbol", "undefined symbol: symbol_of_some_host"),  # pitfall 18
-        ("missing_dependency", "libabsent_library.so: cannot open shared object file"),  # pitfall 19
+        ("undefined_symbol", "undefined symbol: symbol_of_some_host"),
+        ("missing_dependency", "libabsent_library.so: cannot open shared object file"),
         ("no_entry", "does not export gharial_entry"),
         ("future_abi", "built for version 2 of the provider ABI, and this gharial has version 1"),
         ("no_read", "lacks describe or read"),
@@ -39,7 +39,6 @@ def test_a_file_that_cannot_load_is_named_with_the_cause(tmp_path, isolation, fi
 
 @both_ways
 def test_another_architecture_is_named(tmp_path, isolation):
-    """Pitfall 19."""
     flags = only_plugins(tmp_path, isolation, bad={"file": "minimal"}, good={})
     with (tmp_path / "plugins/bad.so").open("r+b") as file:
         file.seek(18)
@@ -97,8 +96,9 @@ def test_a_plugin_cannot_take_a_stock_providers_counter(tmp_path):
     assert (providers["scripted"]["state"], providers["system"]["state"]) == ("failed", "ok")
 
 
-@pytest.mark.parametrize("path, mode", [("plugins/bad.so", 0o757), ("plugins/bad.so", 0o775)])
-def test_a_plugin_that_others_can_write_is_not_loaded(tmp_path, path, mode):
+@pytest.mark.parametrize("mode", [0o757, 0o775])
+def test_a_plugin_that_others_can_write_is_not_loaded(tmp_path, mode):
+    path = "plugins/bad.so"
     flags = only_plugins(tmp_path, "host", bad={"file": "crashes_on_load"}, good={})
     if mode == 0o775 and any(folder.stat().st_mode & 0o020 for folder in [BUILD, *BUILD.parents]):
         pytest.skip("this build's group can replace the agent itself, and so is trusted")
@@ -149,6 +149,14 @@ def test_a_dropped_in_plugin_is_found_through_a_link_to_the_agent(tmp_path, bare
     (tmp_path / "link").symlink_to(bare_agent)
     [counter] = run_json("list", program=tmp_path / "link")
     assert counter.items() >= {"name": "minimal_answer", "provider": "minimal", "class": "absolute"}.items()
+
+
+def test_a_directory_that_holds_the_agent_too_is_no_reason_to_refuse(tmp_path, bare_agent):
+    folder = plugin_directory(tmp_path / "usr/lib/gharial/plugins", "minimal")
+    (tmp_path / "usr").chmod(0o777)
+    assert "minimal_answer" in run("list", program=bare_agent).stdout
+    folder.chmod(0o777)
+    assert f"others can write to {folder};" in run("list", program=bare_agent).stderr
 
 
 def test_a_plugin_replaces_the_stock_provider_of_its_name(tmp_path):

@@ -23,7 +23,6 @@ def record_beside_a_witness(tmp_path, isolation, entry, *arguments):
 
 @both_ways
 def test_a_slow_provider_is_named_and_slows_no_other(tmp_path, isolation):
-    """Pitfall 13."""
     entry = {"options": {"reads": "slow"}}
     figures, said = record_beside_a_witness(tmp_path, isolation, entry, "--poll-rate", 100, "-t", 1.5)
     assert figures["counters"]["witness_value"]["values"] > 10 * figures["counters"]["odd_value"]["values"]
@@ -33,7 +32,6 @@ def test_a_slow_provider_is_named_and_slows_no_other(tmp_path, isolation):
 
 @both_ways
 def test_nothing_yet_is_a_counted_gap(tmp_path, isolation):
-    """Pitfall 15."""
     entry = {"options": {"reads": "every_second", "report_calls": True}}
     figures, said = record_beside_a_witness(tmp_path, isolation, entry, "--poll-rate", 50, "-t", 0.4)
     reads, emitted = reads_and_emitted(figures, "odd")
@@ -54,7 +52,6 @@ def test_a_descriptor_that_is_always_ready_does_not_spin(tmp_path, isolation):
 
 @both_ways
 def test_a_flood_is_counted_and_costs_the_quiet_provider_nothing(tmp_path, isolation):
-    """Pitfalls 33 and 34."""
     entry = {"buffer": "256K", "options": {"reads": "flood", "report_calls": True}}
     figures, said = record_beside_a_witness(tmp_path, isolation, entry, "--poll-rate", 100, "-t", 0.3)
     lost = figures["providers"]["odd"]["lost_by_cause"]["buffer_full"]
@@ -65,7 +62,6 @@ def test_a_flood_is_counted_and_costs_the_quiet_provider_nothing(tmp_path, isola
 
 
 def test_a_stalled_writer_loses_only_what_it_counts(tmp_path):
-    """Pitfall 33."""
     entry = {"options": {"reads": "flood", "report_calls": True}}
     with Recorder(tmp_path / "a.apc", *only_plugins(tmp_path, odd=entry), "--poll-rate", 20) as recorder:
         recorder.process.send_signal(signal.SIGSTOP)
