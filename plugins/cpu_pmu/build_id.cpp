@@ -1,6 +1,6 @@
 #include "plugins/cpu_pmu/build_id.hpp"
 
-#include <gharial/files.hpp>
+#include "plugins/cpu_pmu/regular_file.hpp"
 
 #include <elf.h>
 
@@ -72,7 +72,8 @@ Bytes id_in_segments(const Host& host, const File& file) {
 } // namespace
 
 Bytes read_build_id(const Host& host, const std::string& path) {
-    return read_build_id(host, File(host, path));
+    const auto opened = open_regular_file(host, path);
+    return opened ? read_build_id(host, opened->file) : Bytes();
 }
 
 Bytes read_build_id(const Host& host, const File& file) {

@@ -39,6 +39,7 @@ public:
     std::uint64_t lost = 0;
     std::vector<std::string> warnings;
     std::vector<std::string> opened;
+    int real_opens = 0; ///< those that reach a driver, as O_PATH does not
     std::vector<std::string> threads;
     std::map<int, std::string> maps;
     std::vector<std::pair<std::string, std::string>> build_ids;
@@ -67,7 +68,9 @@ private:
         .open =
             [](const gharial_host* table, const char* path, int flags) {
                 of(table).opened.emplace_back(path);
-                const int fd = ::open((of(table).root_ + path).c_str(), flags);
+                const bool is_descriptor = std::string_view(path).starts_with("/proc/self/fd/");
+                const int fd = ::open(is_descriptor ? path : (of(table).root_ + path).c_str(), flags);
+                of(table).real_opens += fd >= 0 && (flags & O_PATH) == 0 ? 1 : 0;
                 return fd < 0 ? -errno : fd;
             },
         .close = [](const gharial_host*, int fd) { return ::close(fd); },

@@ -63,6 +63,16 @@ TEST(BuildId, IsEmptyWhenANoteClaimsMoreThanThereIs) {
     }
 }
 
+TEST(BuildId, OpensOnlyRegularFiles) {
+    FakeHost fake;
+    fake.write_link("/device", "/dev/null");
+    fake.write_file("/file", elf_with_id("1234"));
+    EXPECT_THAT(read_build_id(fake.host(), "/device"), testing::IsEmpty());
+    EXPECT_EQ(fake.real_opens, 0);
+    EXPECT_THAT(read_build_id(fake.host(), "/file"), testing::SizeIs(4));
+    EXPECT_EQ(fake.real_opens, 1);
+}
+
 TEST(Processes, DescendantsAreFoundWhateverTheirNames) {
     const FakeHost fake;
     fake.write_file("/proc/10/stat", "10 (top) S 1 10");
