@@ -166,7 +166,9 @@ def test_software_counters_count_from_the_exec_to_the_end(tmp_path, board):
 def test_a_few_software_counters_are_recorded_by_default(tmp_path):
     offered = {counter["name"] for counter in run_json("list") if counter["provider"] == "cpu_pmu"}
     recorded = offered & record(tmp_path, "--", "true")["counters"].keys()
-    assert recorded == {f"PERF_COUNT_SW_{name}" for name in ("PAGE_FAULTS", "CONTEXT_SWITCHES", "CPU_MIGRATIONS")}
+    software = {f"PERF_COUNT_SW_{name}" for name in ("PAGE_FAULTS", "CONTEXT_SWITCHES", "CPU_MIGRATIONS")}
+    # Cycles are offered only where there is a PMU.
+    assert recorded == software | {name for name in offered if name.endswith("_ccnt")}
 
 
 def sampled_on(folder, counter, period):
