@@ -1,6 +1,9 @@
 #include "plugins/cpu_pmu/cpu_counts.hpp"
 
+#include "plugins/cpu_pmu/contention.hpp"
 #include "plugins/cpu_pmu/scaling.hpp"
+
+#include <utility>
 
 namespace gharial::cpu {
 
@@ -16,7 +19,7 @@ void CpuCounts::Total::add(const perf::Event& event) {
 }
 
 void CpuCounts::Total::finish() {
-    *this = {.last = is_whole ? now : last};
+    *this = {.last = is_whole ? now : last, .waited = waited};
 }
 
 CpuCounts::CpuTotals& CpuCounts::totals_on(int cpu) {
@@ -50,6 +53,21 @@ void CpuCounts::emit() {
     if (!values_.empty()) {
         host_.emit(values_);
     }
+    if (!newly_starved_.empty()) {
+        host_.warn("no turn on the PMU came for " + std::exchange(newly_starved_, {}) +
+                   ", so there are gaps: " + explain_held_counters(host_));
+    }
+}
+
+void CpuCounts::note_wait(std::size_t index, Total& total, std::uint64_t ran, std::uint64_t wanted) {
+    // Twice the slowest kernel tick. Our own events' turns explain a wait of one tick for each.
+    constexpr std::uint64_t longest_turn = 20'000'000;
+    total.waited = ran != 0 ? 0 : total.waited + wanted;
+    // A pinned event that found no room cannot be read.
+    const bool is_evicted = planned_[index].attr.pinned != 0 && !total.is_whole;
+    if ((is_evicted || total.waited > longest_turn * planned_.size()) && starved_.insert(index).second) {
+        newly_starved_ += (newly_starved_.empty() ? "" : ", ") + planned_[index].name;
+    }
 }
 
 void CpuCounts::add_values(int cpu, CpuTotals& totals) {
@@ -73,6 +91,9 @@ void CpuCounts::add_values(int cpu, CpuTotals& totals) {
             values_.push_back(total.is_whole
                                   ? scaled_value(planned.counter, cpu, timed, has_yardstick_ ? &stay : nullptr)
                                   : missing_value(planned.counter, cpu));
+        }
+        if (is_online && planned.needs_hardware()) {
+            note_wait(index, total, timed.time_running, has_yardstick_ ? stay.inner.time_running : timed.time_enabled);
         }
         total.finish();
     }

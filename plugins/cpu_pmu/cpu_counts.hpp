@@ -3,6 +3,8 @@
 #include "plugins/cpu_pmu/cpu_watch.hpp"
 #include "plugins/cpu_pmu/event_set.hpp"
 
+#include <set>
+
 namespace gharial::cpu {
 
 /// Polls the counters, and emits what each has gained on each CPU, over all targets.
@@ -21,6 +23,7 @@ private:
     struct Total {
         perf::Reading last;
         perf::Reading now;
+        std::uint64_t waited = 0; ///< nanoseconds for which a target has run here since the event last did
         bool is_open = false;
         bool is_whole = true; ///< a sum that lacks one thread would be too low
 
@@ -36,6 +39,7 @@ private:
     CpuTotals& totals_on(int cpu);
     void read_yardsticks(Total CpuTotals::*total);
     void add_values(int cpu, CpuTotals& totals);
+    void note_wait(std::size_t index, Total& total, std::uint64_t ran, std::uint64_t wanted);
 
     const Host& host_;
     const std::vector<PlannedEvent>& planned_;
@@ -44,6 +48,8 @@ private:
     bool has_yardstick_;
     std::map<int, CpuTotals> cpus_;
     std::vector<gharial_value> values_;
+    std::set<std::size_t> starved_; ///< planned events, each of which is warned of once
+    std::string newly_starved_;
 };
 
 } // namespace gharial::cpu

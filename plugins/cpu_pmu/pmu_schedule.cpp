@@ -1,5 +1,6 @@
 #include "plugins/cpu_pmu/pmu_schedule.hpp"
 
+#include "plugins/cpu_pmu/contention.hpp"
 #include "plugins/cpu_pmu/grouping.hpp"
 
 #include <gharial/pmu/names.hpp>
@@ -13,7 +14,7 @@ namespace {
 class PmuSchedule {
 public:
     PmuSchedule(const Circumstances& given, Request& request, const pmu::Cluster& cluster)
-        : given_(given), request_(request), cluster_(cluster) {}
+        : given_(given), request_(request), cluster_(cluster), has_watchdog_(nmi_watchdog_is_on(given.host)) {}
 
     std::vector<PlannedEvent> make(std::vector<PlannedEvent> events, const std::string& no_multiplexing) && {
         // A sampler that took turns would bend the profile, so each keeps a counter.
@@ -50,14 +51,25 @@ private:
         if (another != nullptr) {
             events.push_back(another);
         }
-        return events.size() < 2 || try_together(given_, events) == 0;
+        if (events.size() < 2) {
+            return true;
+        }
+        PlannedEvent watchdog = *events.front();
+        if (has_watchdog_) {
+            cluster_.cycles.apply_to(watchdog.attr);
+            watchdog.attr.sample_period = 0;
+            watchdog.config3 = 0;
+            events.push_back(&watchdog);
+        }
+        return try_together(given_, events) == 0;
     }
 
     bool admit(PlannedEvent event, std::vector<PlannedEvent>& list, const Group& beside, const std::string& why) {
         if (!fits(beside, &event)) {
             request_.refuse(*request_.counters()[event.counter],
                             "too many events: the PMU has no counter left for it after " +
-                                std::to_string(samplers_.size() + beside.size()) + " others, and " + why);
+                                std::to_string(samplers_.size() + beside.size()) + " others, and " + why +
+                                (has_watchdog_ ? "; `sysctl -w kernel.nmi_watchdog=0` frees one more" : ""));
             return false;
         }
         list.push_back(std::move(event));
@@ -107,6 +119,7 @@ private:
     const Circumstances& given_;
     Request& request_;
     const pmu::Cluster& cluster_;
+    bool has_watchdog_;
     std::vector<PlannedEvent> samplers_;
     std::vector<PlannedEvent> counters_;
 };

@@ -1,5 +1,6 @@
 #include "plugins/cpu_pmu/thread_counts.hpp"
 
+#include "plugins/cpu_pmu/contention.hpp"
 #include "plugins/cpu_pmu/processes.hpp"
 
 #include <poll.h>
@@ -86,6 +87,7 @@ void ThreadCounts::remove_cpu(int cpu) {
         read(true);
         host_.wake(&gharial_host_wake::unwatch, rings_.at(cpu).owner.fd());
         members_.erase(cpu);
+        evicted_.erase(cpu);
         rings_.erase(cpu);
     }
 }
@@ -113,6 +115,27 @@ void ThreadCounts::read(bool is_tick) {
         values_.clear();
         ledger_.settle(values_);
         host_.emit(values_);
+        check_leaders();
+    }
+}
+
+void ThreadCounts::check_leaders() {
+    for (const auto& [cpu, each] : rings_) {
+        // A pinned group that found no room reads as empty. A sound one refuses so small a buffer, at no cost.
+        std::uint64_t word = 0;
+        if (evicted_.contains(cpu) ||
+            host_.system(&gharial_host_system::read, each.owner.fd(), &word, sizeof word, -1) != 0) {
+            continue;
+        }
+        evicted_.insert(cpu);
+        std::string names;
+        for (const PlannedEvent& planned : plan_.thread_counters) {
+            if (planned.runs_on(cpu)) {
+                names += (names.empty() ? "" : ", ") + planned.name;
+            }
+        }
+        host_.warn("threads are not counted on CPU " + std::to_string(cpu) + " (" + names +
+                   "): " + explain_held_counters(host_));
     }
 }
 

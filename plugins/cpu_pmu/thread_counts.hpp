@@ -26,6 +26,7 @@ public:
 private:
     perf::Event open(const perf_event_attr& attr, int cpu, const perf::Event* leader, std::uint64_t config3 = 0) const;
     void add_members(int cpu, const perf::Event& leader);
+    void check_leaders();
 
     const Host& host_;
     const Plan& plan_;
@@ -34,6 +35,7 @@ private:
     std::set<int> pids_;
     Rings rings_; ///< their owners lead the groups
     std::map<int, std::vector<perf::Event>> members_;
+    std::set<int> evicted_; ///< CPUs whose group the kernel has given up on
     ThreadLedger ledger_;
     std::vector<gharial_value> values_;
     bool has_started_ = false;

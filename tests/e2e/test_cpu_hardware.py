@@ -6,7 +6,7 @@ import os
 import shutil
 
 import pytest
-from cpu_support import FAULTS_AND_NAPS, frames_of, needs_perf, notes, record, samples_in, with_faults
+from cpu_support import FAULTS_AND_NAPS, THREE_QUARTERS, frames_of, needs_perf, notes, record, samples_in, with_faults
 from harness import FAULTY_GHARIAL, apc_check, needs_root, run, run_json, shared, write_tree
 
 pytestmark = needs_perf
@@ -189,6 +189,34 @@ def test_hardware_counts_for_each_thread(tmp_path):
     (thread,) = result["counters"][f"{LITTLE}_L1D_CACHE"]["tasks"].values()
     assert_counts_the_faults(thread)
     assert "cannot be multiplexed" in result["refused"][f"{LITTLE}_BR_MIS_PRED"]
+
+
+@needs_two_cpus
+@pytest.mark.parametrize("held", [0, 1])
+@pytest.mark.parametrize(
+    "scope", [[], pytest.param(["-a"], marks=needs_root), pytest.param(["--per-thread"], marks=needs_root)], ids=str
+)
+def test_a_group_that_others_leave_no_room_for_is_named(tmp_path, scope, held):
+    board = Board(tmp_path, f"counters=2 held={held}")
+    said = notes(board.record(*scope, *on_little("metric_ipc"), "--", "taskset", "-c", 0, THREE_QUARTERS, 400))
+    for words in f"{LITTLE}_ccnt", f"{LITTLE}_INST_RETIRED", "something else holds", "stop any other profiler":
+        assert said.count(words) == held
+
+
+@needs_two_cpus
+def test_a_sampler_that_others_leave_no_room_for_is_named(tmp_path):
+    result = Board(tmp_path, "counters=1 held=1").record(*on_little("ccnt/100"), *ON_CPU_0)
+    assert f"no turn on the PMU came for {LITTLE}_ccnt" in notes(result)
+
+
+@needs_two_cpus
+@pytest.mark.parametrize("watchdog", [0, 1])
+def test_the_nmi_watchdog_is_left_its_counter(tmp_path, watchdog):
+    board = Board(tmp_path, "counters=3", files={"proc/sys/kernel/nmi_watchdog": f"{watchdog}\n"})
+    chosen = on_little("ccnt", "L1D_CACHE", "BR_MIS_PRED")
+    refused = board.record("--set", "cpu_pmu.multiplex=false", *chosen, *ON_CPU_0)["refused"]
+    assert ["kernel.nmi_watchdog=0" in reason for reason in refused.values()] == [True] * watchdog
+    assert len(board.opened()) == 3 - watchdog
 
 
 def test_a_users_counter_names_a_type_and_a_config(tmp_path):

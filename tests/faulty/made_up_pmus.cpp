@@ -12,7 +12,8 @@ namespace gharial::faulty {
 
 MadeUpPmus::MadeUpPmus(std::string_view text, const std::string& log) : log_(log) {
     while (!text.empty()) {
-        Pmu& pmu = pmus_.emplace_back(Pmu{{"type", -1}, {"cpu", -1}, {"counters", 64}, {"running", 1000}, {"aux", 0}});
+        Pmu& pmu = pmus_.emplace_back(
+            Pmu{{"type", -1}, {"cpu", -1}, {"counters", 64}, {"held", 0}, {"running", 1000}, {"aux", 0}});
         for (std::string_view terms = trim(take_until(text, ';')); !terms.empty();) {
             std::string_view term = take_word(terms);
             const auto setting = pmu.find(take_until(term, '='));
@@ -56,7 +57,7 @@ void MadeUpPmus::note_open(int fd, const perf_event_attr& attr, int cpu, int gro
     const std::lock_guard lock(mutex_);
     const Pmu* pmu = pmu_of(attr);
     const int leader = group_fd >= 0 ? group_fd : fd;
-    events_.insert_or_assign(fd, Event{pmu, cpu, leader, attr.read_format});
+    events_.insert_or_assign(fd, Event{pmu, cpu, leader, attr.read_format, attr.pinned != 0});
     if (pmu == nullptr) {
         return;
     }
@@ -88,6 +89,23 @@ void MadeUpPmus::note_ring(int fd, void* address) {
     }
 }
 
+bool MadeUpPmus::lacks_room(int leader) const {
+    std::int64_t needed = 0;
+    for (const auto& [fd, event] : events_) {
+        if (event.leader == leader && event.pmu != nullptr &&
+            ++needed > event.pmu->at("counters") - event.pmu->at("held")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool MadeUpPmus::is_evicted(int fd) {
+    const std::lock_guard lock(mutex_);
+    const auto found = events_.find(fd);
+    return found != events_.end() && found->second.is_pinned && lacks_room(fd);
+}
+
 void MadeUpPmus::adjust_reading(int fd, std::span<std::uint64_t> words) {
     const std::lock_guard lock(mutex_);
     const auto found = events_.find(fd);
@@ -95,7 +113,7 @@ void MadeUpPmus::adjust_reading(int fd, std::span<std::uint64_t> words) {
     if (found == events_.end() || found->second.pmu == nullptr || words.empty()) {
         return;
     }
-    const std::uint64_t share = found->second.pmu->at("running");
+    const std::uint64_t share = lacks_room(found->second.leader) ? 0 : found->second.pmu->at("running");
     words[0] = words[0] * share / 1000;
     if ((found->second.read_format & times) == times) {
         words[2] = words[2] * share / 1000;

@@ -7,6 +7,7 @@
 //     type=N      its perf type. Every one of its events counts page faults
 //     cpu=N       the only CPU that takes its events
 //     counters=N  the most of its events that a group can hold
+//     held=N      others hold this many of them, so a group that needs those opens and never runs
 //     running=N   its events run for this many thousandths of their time
 //     aux=N       it traces instead, and each aux buffer is given N bytes, of which byte i is i % 251
 //
@@ -40,6 +41,8 @@ public:
     void note_close(int fd);
     void note_ring(int fd, void* address);
 
+    /// Whether `fd` leads a pinned group that has no room, and so reads as empty.
+    bool is_evicted(int fd);
     void adjust_reading(int fd, std::span<std::uint64_t> words);
     /// Stands in for the kernel if `fd` is a tracing event's. The result is 0 or minus errno.
     std::optional<int> map_aux(int fd, std::uint64_t offset, std::uint64_t size, void** address);
@@ -51,9 +54,11 @@ private:
         int cpu;
         int leader;
         std::uint64_t read_format;
+        bool is_pinned;
     };
 
     const Pmu* pmu_of(const perf_event_attr& attr) const;
+    bool lacks_room(int leader) const;
 
     std::vector<Pmu> pmus_;
     std::mutex mutex_;

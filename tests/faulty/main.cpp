@@ -40,6 +40,9 @@ public:
     }
 
     std::int64_t read(int fd, void* buffer, std::uint64_t size, std::int64_t offset) override {
+        if (pmus_.is_evicted(fd)) {
+            return 0;
+        }
         const int error = rules_.apply("read", path_of(fd), {{"size", as_field(size)}, {"offset", offset}});
         const std::int64_t got = error != 0 ? -error : SystemCalls::read(fd, buffer, size, offset);
         if (got > 0) {
