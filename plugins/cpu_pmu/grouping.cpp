@@ -35,6 +35,24 @@ bool Grouping::join(const Group& events) {
     return true;
 }
 
+void Grouping::join_metrics(std::vector<Group> metrics, const Group& cycles) {
+    // A formula may name an input twice.
+    for (Group& inputs : metrics) {
+        std::sort(inputs.begin(), inputs.end());
+        inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    }
+    std::stable_sort(metrics.begin(), metrics.end(),
+                     [](const Group& a, const Group& b) { return a.size() > b.size(); });
+    for (Group& inputs : metrics) {
+        if (!join(inputs)) {
+            for (const std::size_t event : cycles) {
+                std::erase(inputs, event);
+            }
+            join(inputs);
+        }
+    }
+}
+
 std::vector<std::vector<std::string>> parse_groups(std::string_view text) {
     std::vector<std::vector<std::string>> groups;
     while (!text.empty()) {

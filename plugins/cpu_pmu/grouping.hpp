@@ -18,6 +18,9 @@ public:
 
     /// Merges the groups of these events, unless the result would not fit.
     bool join(const Group& events);
+    /// Joins each metric's inputs, the largest sets first. One that does not fit is tried again without `cycles`, which
+    /// so many metrics share that their group soon fills.
+    void join_metrics(std::vector<Group> metrics, const Group& cycles);
     const std::vector<Group>& groups() const { return groups_; }
 
 private:

@@ -98,12 +98,14 @@ private:
             }
         }
         // The host asks only for a metric's inputs, so any metric that has them all may be wanted.
+        std::vector<Group> metrics;
         for (const pmu::Metric& metric : cluster_.metrics) {
             const std::vector<std::string> inputs = names_in(metric.formula, cluster_.id + "_");
             if (const Group found = find(inputs); found.size() == inputs.size()) {
-                grouping.join(found);
+                metrics.push_back(found);
             }
         }
+        grouping.join_metrics(std::move(metrics), find({"ccnt"}));
         std::vector<PlannedEvent> arranged = samplers_;
         for (PlannedEvent& sampler : arranged) {
             sampler.attr.pinned = 1;

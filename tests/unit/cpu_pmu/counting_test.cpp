@@ -47,6 +47,18 @@ TEST(Groups, GrowOnlyWhileTheyFit) {
     EXPECT_THAT(grouping.groups(), testing::ElementsAre(Group{0, 1, 3}, Group{2, 4}));
 }
 
+TEST(Groups, GoToTheMetricsWithTheMostInputsFirst) {
+    Grouping grouping(6, [](const Group& group) { return group.size() <= 4; });
+    grouping.join_metrics({{1, 0, 0, 0, 0}, {1, 2}, {0, 3, 4, 5}}, {0});
+    EXPECT_THAT(grouping.groups(), testing::UnorderedElementsAre(Group{0, 3, 4, 5}, Group{1, 2}));
+}
+
+TEST(Groups, KeepAMetricsOtherInputsTogetherWhenItsCyclesAreTaken) {
+    Grouping grouping(5, [](const Group& group) { return group.size() <= 3; });
+    grouping.join_metrics({{0, 1, 2}, {0, 3, 4}}, {0});
+    EXPECT_THAT(grouping.groups(), testing::UnorderedElementsAre(Group{0, 1, 2}, Group{3, 4}));
+}
+
 TEST(Groups, ComeFromFormulas) {
     EXPECT_THAT(names_in("100*max(A5_L1D,A5_L1D_MISS)/A5_X", "A5_"),
                 testing::ElementsAre("A5_L1D", "A5_L1D_MISS", "A5_X"));
