@@ -12,6 +12,9 @@ void Drain::observe(const perf::Record& record) {
     case PERF_RECORD_LOST: reported_lost_ += lost_count(record); break;
     case PERF_RECORD_THROTTLE: ++throttles_; break;
     case PERF_RECORD_FORK:
+        if (const TaskRecord task(record); task.pid != task.parent_pid) {
+            parents_[task.pid] = task.parent_pid;
+        }
         if (pids_ != nullptr) {
             pids_->insert(TaskRecord(record).pid);
         }

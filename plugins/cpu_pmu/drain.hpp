@@ -3,6 +3,7 @@
 #include "plugins/cpu_pmu/mapping.hpp"
 #include "plugins/cpu_pmu/perf_clock.hpp"
 
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -24,6 +25,8 @@ public:
     bool is_urgent() const;
     /// Those that were forwarded since the last call.
     std::vector<Mapping> take_mappings() { return std::exchange(mappings_, {}); }
+    /// The parent of each process whose fork was forwarded since the last call.
+    std::map<int, int> take_parents() { return std::exchange(parents_, {}); }
 
     /// Whether an aux buffer has filled since the last call, which makes the kernel disable its event.
     bool take_aux_overflow() { return std::exchange(aux_overflowed_, false); }
@@ -40,6 +43,7 @@ private:
     const PerfClock& clock_;
     std::set<int>* pids_ = nullptr;
     std::vector<Mapping> mappings_;
+    std::map<int, int> parents_;
     std::size_t large_sample_ = 2048; ///< a ring with less room than this may have turned a sample away
     std::uint64_t reported_lost_ = 0; ///< by lost records, which the host counts
     std::uint64_t throttles_ = 0;

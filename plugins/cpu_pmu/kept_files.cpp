@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <utility>
+
 namespace gharial::cpu {
 namespace {
 
@@ -20,9 +22,25 @@ std::string id_text(const std::vector<std::uint8_t>& id) {
     return text;
 }
 
+/// Of the process or, if that is gone, of its nearest living ancestor, who chose what it ran. Failing that, our own.
+uid_t user_behind(const Host& host, int pid, const std::map<int, int>& parents) {
+    // Reused pids can make a loop.
+    for (std::size_t step = 0; step <= parents.size(); ++step) {
+        if (const auto user = status_number(host, pid, "Uid")) {
+            return static_cast<uid_t>(*user);
+        }
+        const auto parent = parents.find(pid);
+        if (parent == parents.end()) {
+            break;
+        }
+        pid = parent->second;
+    }
+    return ::getuid();
+}
+
 } // namespace
 
-void KeptFiles::consider(const std::vector<Mapping>& mappings) {
+void KeptFiles::consider(const std::vector<Mapping>& mappings, const std::map<int, int>& parents) {
     std::map<int, std::optional<bool>> foreign;
     for (const Mapping& mapping : mappings) {
         // 0 stands for a process outside our pid namespace.
@@ -36,7 +54,7 @@ void KeptFiles::consider(const std::vector<Mapping>& mappings) {
             continue;
         }
         if (mapping.may_be_generated()) {
-            note_jit(mapping.pid, found->second.value_or(false));
+            note_jit(mapping.pid, found->second.value_or(false), parents);
         }
         if (mapping.is_file() && found->second.value_or(true) && !settled_.contains(mapping.build_id)) {
             keep_binary(mapping, found->second.has_value());
@@ -96,13 +114,11 @@ bool KeptFiles::keep_from(const std::string& source, const Mapping& mapping) {
     return true;
 }
 
-void KeptFiles::note_jit(int pid, bool foreign) {
+void KeptFiles::note_jit(int pid, bool foreign, const std::map<int, int>& parents) {
     if (jit_processes_.contains(pid) || jit_processes_.size() >= most_jit_processes) {
         return;
     }
-    JitProcess process{pid_in_own_namespace(host_, pid),
-                       static_cast<uid_t>(status_number(host_, pid, "Uid").value_or(::getuid())),
-                       {}};
+    JitProcess process{pid_in_own_namespace(host_, pid), user_behind(host_, pid, parents), {}};
     if (foreign) {
         // A link would be followed from our root, not from theirs.
         process.tmp = File(host_, process_folder(pid) + "/root/tmp", O_PATH | O_DIRECTORY | O_NOFOLLOW);
@@ -118,9 +134,15 @@ void KeptFiles::keep_jit_maps() {
         const std::string name = "/perf-" + std::to_string(process.inner_pid) + ".map";
         auto opened = open_regular_file(host_, (process.tmp ? path_to(process.tmp) : "/tmp") + name, O_NOFOLLOW);
         // Anyone can put a name in /tmp, and so could have a file of root's copied, or give code false names.
-        if (opened && opened->size != 0 && opened->names == 1 &&
-            (opened->owner == process.user || opened->owner == 0)) {
+        if (!opened || opened->size == 0 || opened->names != 1) {
+            continue;
+        }
+        if (opened->owner == process.user || opened->owner == 0) {
             copier_.add("jit " + std::to_string(pid), std::move(*opened), "/tmp" + name);
+        } else if (!std::exchange(has_warned_of_owner_, true)) {
+            host_.warn("/tmp" + name + " is not kept, and other JIT maps may not be: it belongs to user " +
+                       std::to_string(opened->owner) + ", and process " + std::to_string(pid) +
+                       " was not seen to run as that user; if it ended too soon, record as that user");
         }
     }
 }

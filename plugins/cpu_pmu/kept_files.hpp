@@ -13,8 +13,8 @@ class KeptFiles {
 public:
     KeptFiles(const Host& host, FileCopier& copier) : host_(host), copier_(copier) {}
 
-    /// Looks at executable mappings, as soon as may be after they were made.
-    void consider(const std::vector<Mapping>& mappings);
+    /// Looks at executable mappings, as soon as may be after they were made. `parents` is for new processes.
+    void consider(const std::vector<Mapping>& mappings, const std::map<int, int>& parents);
     /// As late as may be, because they grow.
     void keep_jit_maps();
     /// Binaries will be kept again.
@@ -31,7 +31,7 @@ private:
     std::optional<bool> is_foreign(int pid);
     void keep_binary(const Mapping& mapping, bool is_alive);
     bool keep_from(const std::string& source, const Mapping& mapping);
-    void note_jit(int pid, bool foreign);
+    void note_jit(int pid, bool foreign, const std::map<int, int>& parents);
 
     const Host& host_;
     FileCopier& copier_;
@@ -39,6 +39,7 @@ private:
     std::map<std::string, int> residents_;        ///< a process of each other mount namespace
     std::set<std::vector<std::uint8_t>> settled_; ///< build ids that are kept, or that this namespace has too
     std::map<int, JitProcess> jit_processes_;
+    bool has_warned_of_owner_ = false;
 };
 
 } // namespace gharial::cpu

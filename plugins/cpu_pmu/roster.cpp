@@ -70,9 +70,9 @@ void Roster::forget_ended_processes() {
     pids_last_alive_ = pids_.size();
 }
 
-void Roster::keep_files(const std::vector<Mapping>& mappings) {
+void Roster::keep_files(const std::vector<Mapping>& mappings, const std::map<int, int>& parents) {
     if (keeps_files_) {
-        kept_files_.consider(mappings);
+        kept_files_.consider(mappings, parents);
     }
 }
 
@@ -86,7 +86,7 @@ void Roster::copy_files(std::size_t most_pieces) {
 }
 
 void Roster::follow() {
-    keep_files(drain_.take_mappings());
+    keep_files(drain_.take_mappings(), drain_.take_parents());
     if (cgroup_ != nullptr && host_.now() >= next_census_) {
         describe_newcomers();
     }

@@ -32,7 +32,7 @@ private:
     void describe(const std::vector<int>& pids);
     void describe_newcomers();
     void forget_ended_processes();
-    void keep_files(const std::vector<Mapping>& mappings);
+    void keep_files(const std::vector<Mapping>& mappings, const std::map<int, int>& parents = {});
     void copy_files(std::size_t most_pieces);
 
     const Host& host_;

@@ -21,6 +21,7 @@ from cpu_support import (
     waiting_program,
 )
 from harness import GHARIAL, PROGRAMS, needs_root, report, run, wait_until
+from test_cpu import stalled
 
 pytestmark = [needs_perf, needs_root]
 
@@ -148,6 +149,26 @@ def test_a_jit_map_outlives_its_container(tmp_path, setup, command, is_kept):
     assert [text.split()[1:] for text in maps.values()] == ([[b"1000", b"made_at_run_time"]] if is_kept else [])
     # By the pid in the capture, not the one inside.
     assert all(int(name.split()[1]) > 100 for name in maps)
+
+
+@pytest.mark.parametrize("parent_is_theirs", [True, False])
+def test_the_jit_map_of_another_users_brief_process_is_kept_or_missed_aloud(tmp_path, parent_is_theirs):
+    capture = tmp_path / "cpu.apc"
+    as_nobody = "setpriv --reuid=65534 --regid=65534 --clear-groups"
+    # By descriptor, because that user may be unable to reach the build.
+    jit = f"{'' if parent_is_theirs else as_nobody} /proc/self/fd/9 </dev/null >/dev/null"
+    script = f"echo ready; read go; {jit} & wait; echo $!; read end"
+    shell = f"exec 9<{PROGRAMS}/jit; exec {as_nobody if parent_is_theirs else ''} sh -c '{script}'"
+    with (
+        waiting_program(shutil.which("sh"), "-c", shell) as target,
+        recording(capture, target, "--kernel", "no", "-p", target.pid) as recorder,
+        stalled(recorder),
+    ):
+        target.stdin.write(b"\n")
+        pid = int(target.stdout.readline())
+    Path(f"/tmp/perf-{pid}.map").unlink()
+    assert (f"jit {pid}" in kept_files(capture)) == parent_is_theirs
+    assert (f"/tmp/perf-{pid}.map is not kept" in notes(report(capture))) != parent_is_theirs
 
 
 def test_a_proc_of_another_namespace_is_not_believed(tmp_path):
