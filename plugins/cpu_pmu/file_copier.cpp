@@ -55,7 +55,9 @@ void FileCopier::close_stream() {
 }
 
 void FileCopier::start_afresh() {
-    close_stream();
+    while (stream_is_open_) {
+        copy_piece();
+    }
     queue_.clear();
     spent_ = 0;
 }

@@ -17,7 +17,7 @@ public:
     bool is_idle() const { return queue_.empty(); }
     void copy_piece();
 
-    /// Drops what is queued, and renews the budget.
+    /// Finishes the file that is under way, drops the others, and renews the budget.
     void start_afresh();
 
 private:

@@ -91,9 +91,11 @@ private:
         .size = sizeof raw_,
         .reserve = [](const gharial_host* table, std::uint32_t, std::uint32_t, std::uint64_t, std::uint32_t size,
                       std::uint32_t) -> void* {
-            return of(table).has_room ? of(table).units.emplace_back(size / 8).data() : nullptr;
+            return of(table).has_room ? of(table).units.emplace_back((size + 7) / 8).data() : nullptr;
         },
-        .commit = [](const gharial_host* table, std::uint32_t size) { of(table).units.back().resize(size / 8); }};
+        .commit = [](const gharial_host* table, std::uint32_t size) { of(table).units.back().resize(size / 8); },
+        .open_stream = [](const gharial_host*, std::uint32_t, const char*) {},
+        .close_stream = [](const gharial_host*, std::uint32_t) {}};
 
     gharial_host_perf perf_{
         .size = sizeof perf_,

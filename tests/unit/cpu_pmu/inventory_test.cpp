@@ -1,4 +1,5 @@
 #include "plugins/cpu_pmu/build_id.hpp"
+#include "plugins/cpu_pmu/file_copier.hpp"
 #include "plugins/cpu_pmu/inventory.hpp"
 #include "plugins/cpu_pmu/processes.hpp"
 #include "tests/unit/cpu_pmu/fake_host.hpp"
@@ -71,6 +72,20 @@ TEST(BuildId, OpensOnlyRegularFiles) {
     EXPECT_EQ(fake.real_opens, 0);
     EXPECT_THAT(read_build_id(fake.host(), "/file"), testing::SizeIs(4));
     EXPECT_EQ(fake.real_opens, 1);
+}
+
+TEST(KeptFile, IsNotCutShortByAFreshStart) {
+    FakeHost fake;
+    fake.write_file("/file", std::string(std::size_t{GHARIAL_RAW_MAX_UNIT} * 2, 'x'));
+    FileCopier copier(fake.host(), UINT64_MAX);
+    for (const char* label : {"jit 1", "jit 2"}) {
+        copier.add(label, open_regular_file(fake.host(), "/file").value(), "/file");
+    }
+    copier.copy_piece();
+    copier.start_afresh();
+    // The header pushes the first file into a third piece.
+    EXPECT_EQ(fake.units.size(), 3);
+    EXPECT_TRUE(copier.is_idle());
 }
 
 TEST(Processes, DescendantsAreFoundWhateverTheirNames) {
