@@ -1,5 +1,6 @@
 #include "plugins/cpu_pmu/checks.hpp"
 
+#include "plugins/cpu_pmu/hardware.hpp"
 #include "plugins/cpu_pmu/machine.hpp"
 #include "plugins/cpu_pmu/rings.hpp"
 
@@ -36,7 +37,8 @@ void check_pmus(const Host& host, const Access& access) {
     perf_event_attr attr = perf::make_counting_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
     // Some PMUs cannot tell the kernel from user space, and refuse to be asked.
     attr.exclude_kernel = access.kernel != 0;
-    if (const int error = perf::Event(host, attr, perf::this_thread, -1).error()) {
+    const auto attempt = [&] { return perf::Event(host, attr, perf::this_thread, -1).error(); };
+    if (const int error = try_with_or_without_guests(attr, attempt)) {
         host.check_limited(name,
                            "the cycle counter does not open: " + error_text(error) + pmus +
                                "; timer samples and software counters work without it",

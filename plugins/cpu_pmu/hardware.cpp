@@ -74,7 +74,7 @@ void Hardware::withdraw_pmu_counters(const pmu::Cluster& cluster, const Access& 
     cluster.cycles.apply_to(attr);
     // Some PMUs cannot tell the kernel from user space, and refuse to be asked.
     attr.exclude_kernel = access.kernel != 0;
-    const int error = try_cycles(host_, cluster, attr, access);
+    const int error = try_with_or_without_guests(attr, [&] { return try_cycles(host_, cluster, attr, access); });
     if (error == 0) {
         for (const pmu::Withdrawal& lacking : pmu::lacking_counters(cluster)) {
             host_.withdraw(lacking.counter, lacking.reason);

@@ -9,6 +9,8 @@
 #include <gharial/request.hpp>
 #include <gharial/status.hpp>
 
+#include <cerrno>
+
 namespace gharial::cpu {
 
 enum class Source { event, frequency, idle_state };
@@ -45,6 +47,22 @@ private:
     std::vector<pmu::Cluster> clusters_;
     std::string trace_events_;
 };
+
+/// Returns what `attempt` does, 0 or an errno value. Apple's PMUs cannot count guests and must be told not to, while
+/// others refuse to be told, so `attr` gains exclude_guest only if that helps.
+template <typename Attempt>
+int try_with_or_without_guests(perf_event_attr& attr, Attempt attempt) {
+    const int error = attempt();
+    if (error != EOPNOTSUPP && error != EINVAL) {
+        return error;
+    }
+    attr.exclude_guest = 1;
+    if (attempt() == 0) {
+        return 0;
+    }
+    attr.exclude_guest = 0;
+    return error;
+}
 
 /// Why a PMU answered perf_event_open so.
 std::string explain_event_error(const perf_event_attr& attr, int error);

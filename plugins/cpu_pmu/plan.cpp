@@ -134,7 +134,9 @@ private:
         if (const std::string objection = objection_to(event.attr); !objection.empty()) {
             throw pmu::Error(objection);
         }
-        if (const int error = event.needs_hardware() ? try_together(given_, {&event}) : trials_.open(event.attr)) {
+        const auto try_alone = [&] { return try_together(given_, {&event}); };
+        if (const int error =
+                event.needs_hardware() ? try_with_or_without_guests(event.attr, try_alone) : trials_.open(event.attr)) {
             throw pmu::Error(explain_event_error(event.attr, error));
         }
         if (meaning.cluster != nullptr) {

@@ -219,6 +219,15 @@ def test_the_nmi_watchdog_is_left_its_counter(tmp_path, watchdog):
     assert len(board.opened()) == 3 - watchdog
 
 
+@needs_two_cpus
+@pytest.mark.parametrize("rule", ["=0 fail=EOPNOTSUPP", "=0 fail=EINVAL", "=1 fail=EINVAL"])
+def test_guests_are_left_out_only_where_the_pmu_demands_it(tmp_path, rule):
+    board = Board(tmp_path, faults=f"perf_event_open type=40 exclude_guest{rule}")
+    counters = board.record(*on_little("metric_ipc"), *ON_CPU_0)["counters"]
+    for name in "ccnt", "INST_RETIRED":
+        assert_counts_the_faults(counters[f"{LITTLE}_{name}"])
+
+
 def test_a_users_counter_names_a_type_and_a_config(tmp_path):
     counters = {
         "my_faults": 'type="1" config="2"',

@@ -88,6 +88,7 @@ public:
                                         {"sample_type", as_field(event.sample_type)},
                                         {"read_format", as_field(event.read_format)},
                                         {"exclude_kernel", as_field(event.exclude_kernel)},
+                                        {"exclude_guest", as_field(event.exclude_guest)},
                                         {"inherit", as_field(event.inherit)},
                                         {"build_id", as_field(event.build_id)},
                                         {"context_switch", as_field(event.context_switch)}});

@@ -17,8 +17,9 @@ constexpr std::pair<std::string_view, std::string_view> fields_of_calls[] = {
     {"write", "path size offset"},
     {"ioctl", "path request"},
     {"map", "path size offset"},
-    {"perf_event_open", "pid cpu group_fd type config sample_period sample_type read_format exclude_kernel inherit "
-                        "build_id context_switch"}};
+    {"perf_event_open",
+     "pid cpu group_fd type config sample_period sample_type read_format exclude_kernel exclude_guest inherit "
+     "build_id context_switch"}};
 
 constexpr std::pair<std::string_view, int> error_numbers[] = {
     {"E2BIG", E2BIG},           {"EACCES", EACCES}, {"EAGAIN", EAGAIN}, {"EBUSY", EBUSY},

@@ -10,7 +10,7 @@
 //     ioctl            path request
 //     map              path size offset
 //     perf_event_open  pid cpu group_fd type config sample_period sample_type read_format
-//                      exclude_kernel inherit build_id context_switch
+//                      exclude_kernel exclude_guest inherit build_id context_switch
 // A descriptor's path is the one that it was opened with, --root included, or "perf_event".
 //
 // Conditions, all of which must hold. Numbers are decimal, or hexadecimal after 0x.
