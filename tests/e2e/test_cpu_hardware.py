@@ -228,6 +228,15 @@ def test_guests_are_left_out_only_where_the_pmu_demands_it(tmp_path, rule):
         assert_counts_the_faults(counters[f"{LITTLE}_{name}"])
 
 
+@needs_two_cpus
+@pytest.mark.parametrize(("metric", "other"), [("ipc", 0xFF), ("cpi", 0xFF), ("l1d_cache_mpki", 3)])
+def test_a_cortex_a9_counts_instructions_as_they_are_renamed(tmp_path, metric, other):
+    board = Board(tmp_path, files={"proc/cpuinfo": cpuinfo(0xC09, 0xD08)})
+    (board.root / PMUS / "armv8_cortex_a53").rename(board.root / PMUS / "armv7_cortex_a9")
+    board.record("-C", f"ARMv7_Cortex_A9_metric_{metric}", *ON_CPU_0)
+    assert board.groups() == [sorted([0x68, other])]
+
+
 def test_a_users_counter_names_a_type_and_a_config(tmp_path):
     counters = {
         "my_faults": 'type="1" config="2"',
