@@ -121,9 +121,13 @@ def test_a_third_of_the_time_is_scaled_and_flagged(tmp_path):
 
 
 @needs_two_cpus
-def test_an_event_that_never_ran_is_a_gap(tmp_path):
-    counter = Board(tmp_path, "running=0").record(*on_little("ccnt"), *ON_CPU_0)["counters"][f"{LITTLE}_ccnt"]
+@pytest.mark.parametrize("scope", [[], pytest.param(["-a"], marks=needs_root)], ids=str)
+def test_an_event_that_never_ran_is_a_gap(tmp_path, scope):
+    counter = Board(tmp_path, "running=0").record(*scope, *on_little("ccnt"), *ON_CPU_0)["counters"][f"{LITTLE}_ccnt"]
     assert counter["gaps"] > 0
+    assert (counter["sum"], counter["estimated"]) == (0, False)
+    # A command truly counts 0 while it is off the CPU, but for the whole system even a 0 is false.
+    assert not scope or counter["values"] == 0
 
 
 @needs_two_cpus
