@@ -29,7 +29,7 @@ public:
     struct Scope {
         enum Kind { everything, instance, task } kind = everything;
         std::int32_t id = 0;
-        auto operator<=>(const Scope&) const = default;
+        bool operator<(const Scope& other) const { return std::pair(kind, id) < std::pair(other.kind, other.id); }
     };
     /// Each formula over the means of its inputs, by key. So a ratio is that of the totals, in which an idle CPU or
     /// interval weighs no more than it should.
