@@ -138,11 +138,13 @@ def test_a_crash_is_seen_although_a_forked_helper_holds_the_channel(tmp_path):
 
 
 def test_ever_new_running_totals_are_counted_as_lost_instead_of_filling_memory(tmp_path):
-    entry = {"buffer": "64M", "options": {"reads": "growing"}}
+    entry = {"buffer": "64M", "options": {"reads": "growing", "report_calls": True}}
     with Recorder(tmp_path / "a.apc", *only_plugins(tmp_path, odd=entry), "--poll-rate", 20) as recorder:
         wait_until(lambda: report(tmp_path / "a.apc")["lost"] > 0, "the table of totals to fill")
         recorder.end(signal.SIGINT)
-    assert report(tmp_path / "a.apc")["counters"]["odd_value"]["values"] < 60
+    figures = report(tmp_path / "a.apc")
+    first_values = reads_and_emitted(figures, "odd")[1] - figures["counters"]["odd_value"]["values"] - figures["lost"]
+    assert first_values == 1024 + 2**18, "each series that is kept has a first value, which is no increase"
 
 
 def test_a_provider_that_wrecks_its_ring_is_dropped(tmp_path):
