@@ -1,7 +1,6 @@
 #include "plugins/fs_poll/definition.hpp"
 
-#include <gharial/provider.hpp>
-#include <gharial/source_poller.hpp>
+#include <gharial/source_provider.hpp>
 
 #include <strings.h>
 
@@ -32,9 +31,9 @@ std::string fix_for(const Definition& definition, const Reading& reading) {
     }
 }
 
-class FsPoll : public Provider {
+class FsPoll : public SourceProvider {
 public:
-    using Provider::Provider;
+    using SourceProvider::SourceProvider;
 
     Status describe() override { return Status::ok(); }
 
@@ -85,23 +84,12 @@ public:
             }
         }
         request.grant_rate(std::min(request.rate(), highest_rate));
-        poller_ = std::make_unique<SourcePoller>(host, request.rate(), std::move(sources));
+        start_polling(request.rate(), std::move(sources));
         return Status::ok();
     }
-
-    Status read() override {
-        poller_->read();
-        return Status::ok();
-    }
-
-    /// It gives no names, so there is nothing to say again.
-    Status restate() override { return Status::ok(); }
-    void stop() override { poller_->stop(); }
-    void close() override { poller_.reset(); }
 
 private:
     std::vector<Definition> adopted_;
-    std::unique_ptr<SourcePoller> poller_;
 };
 
 } // namespace

@@ -1,8 +1,7 @@
 #include "plugins/hwmon/counters.hpp"
 #include "plugins/hwmon/sensor_source.hpp"
 
-#include <gharial/provider.hpp>
-#include <gharial/source_poller.hpp>
+#include <gharial/source_provider.hpp>
 
 #include <unordered_map>
 
@@ -13,9 +12,9 @@ constexpr const char* no_sensors = "there are no sensors in /sys/class/hwmon or 
 constexpr const char* no_sensors_fix =
     "load the board's sensor drivers, in a kernel with CONFIG_HWMON or CONFIG_THERMAL; a virtual machine has none";
 
-class Hwmon : public Provider {
+class Hwmon : public SourceProvider {
 public:
-    using Provider::Provider;
+    using SourceProvider::SourceProvider;
 
     Status probe() override {
         counters_ = find_counters(host);
@@ -56,19 +55,9 @@ public:
                 sources.push_back({index, sensor.id + ": " + sensor.path(), std::make_unique<SensorSource>(sensor)});
             }
         }
-        poller_ = std::make_unique<SourcePoller>(host, request.rate(), std::move(sources));
+        start_polling(request.rate(), std::move(sources));
         return Status::ok();
     }
-
-    Status read() override {
-        poller_->read();
-        return Status::ok();
-    }
-
-    /// It gives no names, so there is nothing to say again.
-    Status restate() override { return Status::ok(); }
-    void stop() override { poller_->stop(); }
-    void close() override { poller_.reset(); }
 
 private:
     /// Opens without reading, which wakes nothing.
@@ -121,7 +110,6 @@ private:
     }
 
     std::vector<SensorCounter> counters_;
-    std::unique_ptr<SourcePoller> poller_;
 };
 
 } // namespace
