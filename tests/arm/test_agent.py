@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cpu_support import samples_in
 from rig import ARCHITECTURES, STATIC_GHARIAL, as_nobody, boot, stock_providers
 
 WORK_MS = 200
@@ -45,10 +46,6 @@ def guest(arch, tmp_path_factory):
     board = json.dumps({"providers": {name: {"isolation": "process"} for name in stock_providers(arch)}})
     # In virtual time, neither the samples nor the agent's time limits depend on this machine's load.
     return boot(tmp_path_factory.mktemp(arch), steps(), arch=arch, icount=True, files={"isolated.yaml": board})
-
-
-def samples_in(result, function, column="self"):
-    return sum(each[column] for each in result["functions"] if each["name"] == function)
 
 
 def in_kernel(result):

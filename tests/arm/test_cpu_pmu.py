@@ -1,7 +1,7 @@
 """cpu_pmu on the PMU of a real Arm kernel. QEMU's cycle counter shows elapsed time at 1 GHz."""
 
 import pytest
-from cpu_support import frames_of
+from cpu_support import frames_of, samples_in
 from rig import ARCHITECTURES, as_nobody, boot
 
 CLUSTERS = {"arm64": "ARMv8_Cortex_A53", "armhf": "ARMv7_Cortex_A15"}
@@ -21,10 +21,6 @@ SPE_CLOCK = """
         gharial record -o $name.apc --root root -F 0 --set cpu_pmu.spe=true -- sleep 0.1
     done
 """
-
-
-def samples_in(result, function, column="self"):
-    return sum(each[column] for each in result["functions"] if each["name"] == function)
 
 
 def steps(cluster):
