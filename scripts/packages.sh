@@ -6,13 +6,18 @@ agent_libraries=(libboost-dev libcli11-dev libfmt-dev libpugixml-dev libyaml-cpp
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
     "${agent_libraries[@]}"
-    libdw-dev libelf-dev libiberty-dev nlohmann-json3-dev
+    libdw-dev libelf-dev libiberty-dev libtraceevent-dev nlohmann-json3-dev
     libgtest-dev libgmock-dev
 )
-test_packages=(python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1)
+test_packages=(
+    python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1
+    iproute2 openssh-client openssh-server
+    rustc g++-12-multilib libc++-dev libc++abi-dev
+    dpkg-dev file groff-base bash-completion
+)
 declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
-full_test_packages=(linux-perf xz-utils liblzma-dev time debuginfod iproute2 nodejs gcc-i686-linux-gnu libc6-dev-i386-cross)
+full_test_packages=(linux-perf xz-utils liblzma-dev time debuginfod systemd nodejs gcc-i686-linux-gnu libc6-dev-i386-cross)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
 need() {

@@ -64,6 +64,12 @@ struct CaptureInfo {
     std::uint32_t sample_rate = 0;
     bool has_call_stacks = false;
     bool wants_kernel_symbols = false;
+
+    bool is_plain = false; ///< only what gatord would write
+    bool is_local = true;
+    bool is_streaming = true;
+    std::vector<std::pair<std::string, std::string>> awaited_process; ///< the attributes of captured.xml's <process>
+    std::vector<std::string> warnings;                                ///< for counters.xml
 };
 
 } // namespace gharial::core

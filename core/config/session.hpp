@@ -14,6 +14,7 @@ namespace gharial::core {
 struct Setting {
     std::string value;
     Origin origin;
+    bool is_from_client = false; ///< so it may not name a file
 };
 using Settings = std::map<std::string, Setting>; ///< by lower-case name
 
@@ -50,6 +51,14 @@ struct ProviderSession {
     Origin origin;
 };
 
+/// A process that may not run yet.
+struct AwaitedProcess {
+    std::string name;
+    bool is_package = false; ///< of Android
+    std::string activity;    ///< to start first, if not empty
+    std::string activity_arguments;
+};
+
 /// What to record. Session files are applied to it in order, and then the flags.
 struct Session {
     std::string output = "gharial.apc";
@@ -59,10 +68,18 @@ struct Session {
     std::string working_directory;
     std::string user;
     std::vector<int> pids;
+    std::optional<AwaitedProcess> awaited;
     bool system_wide = false;
-    double duration_seconds = 0; ///< 0: no limit
+    double duration_seconds = 0;      ///< 0: no limit
+    bool stops_with_pids = true;      ///< the end of `pids` or `awaited` ends the capture, as a command's always does
+    double linger_seconds = 0;        ///< how long recording goes on after the command has ended
+    bool is_plain = false;            ///< only what gatord would write
+    std::uint32_t live_rate_ms = 100; ///< the longest that data waits to be sent to a client; 0 is a second
+    std::vector<std::string> images;  ///< files to copy into a local capture
 
     std::optional<std::vector<CounterChoice>> counters; ///< absent: the default set
+    /// Also every counter that lists one of these in its `metric_groups`.
+    std::vector<Setting> metric_groups;
     std::vector<std::string> events_files;
     std::optional<double> poll_rate;
     /// For any provider that declares a shared option of the name, such as sample_rate or events.

@@ -1,20 +1,11 @@
 // The workstation side. The agent runs this for any verb that it lacks, so it speaks as `gharial`.
 
-#include "core/base/error.hpp"
-#include "core/base/format.hpp"
+#include "core/base/console.hpp"
 #include "core/base/text.hpp"
-#include "tools/report/analyse.hpp"
-#include "tools/report/json_report.hpp"
-#include "tools/report/text_report.hpp"
+#include "core/input/words.hpp"
+#include "tools/cli/commands.hpp"
 
-#include <CLI/CLI.hpp>
-#include <gharial/parse.hpp>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 namespace gharial::tools {
 namespace {
@@ -22,85 +13,28 @@ namespace {
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
 
-struct ReportOptions {
-    std::string capture;
-    std::string event;
-    bool json = false;
-    TextLayout layout;
-    SymbolOptions symbols;
-};
-
-void add_report_options(CLI::App& verb, ReportOptions& options) {
-    const auto check_count = [](const std::string& text) {
-        return to_unsigned(text) ? std::string() : "'" + text + "' is not a whole number of rows";
-    };
-    verb.add_option("CAPTURE", options.capture, "A capture directory, from gharial or gatord")->required();
-    verb.add_flag("--json", options.json, "Print every figure as JSON");
-    verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
-        ->option_text(core::formatted("N ({})", options.layout.top))
-        ->check(check_count);
-    verb.add_option("--event", options.event, "Which of several sampled events to show")->option_text("GLOB");
-    verb.add_option("--debug-dir", options.symbols.debug_directories, "Also look here for symbols; may be repeated")
-        ->option_text("DIR")
-        ->allow_extra_args(false)
-        ->check(CLI::ExistingDirectory);
-    verb.add_option("--sysroot", options.symbols.sysroot, "A copy of the target's root file system")
-        ->option_text("DIR")
-        ->check(CLI::ExistingDirectory);
-    verb.add_option("--vmlinux", options.symbols.vmlinux, "The target's kernel, for its lines and names")
-        ->option_text("FILE")
-        ->check(CLI::ExistingFile);
-    verb.add_flag("--lines", options.layout.lines, "Also list the hottest source lines");
-    verb.add_flag_callback(
-        "--no-inline", [&options] { options.symbols.inlined_frames = false; }, "Leave out inlined functions");
-}
-
-void fit_to_terminal(TextLayout& layout) {
-    constexpr std::size_t narrowest = 60;
-    winsize terminal{};
-    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0) {
-        layout.width = std::max<std::size_t>(terminal.ws_col, narrowest);
-    }
-}
-
-void print_report(ReportOptions options) {
-    fit_to_terminal(options.layout);
-    const char* servers = std::getenv("DEBUGINFOD_URLS");
-    options.symbols.use_debuginfod = servers != nullptr && !trim(servers).empty();
-    const Report report =
-        analyse(options.capture, options.symbols, options.event, options.json || options.layout.lines);
-    const std::string text = options.json ? json_report(report) : text_report(report, options.layout);
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-        throw core::system_failure("cannot write the report", errno);
-    }
-}
-
 int fail(std::string_view message, int status) {
     std::fprintf(stderr, "gharial: %s\n", core::printable(message).c_str());
     return status;
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Turns gharial's and gatord's captures into answers.", "gharial");
-    app.set_version_flag("--version", "gharial " GHARIAL_VERSION);
-    app.require_subcommand(1);
-    ReportOptions options;
-    add_report_options(*app.add_subcommand("report", "Say where the time went, and what the counters read"), options);
-
-    if (argc > 1 && argv[1][0] != '-' &&
-        app.get_subcommands([&](CLI::App* verb) { return verb->check_name(argv[1]); }).empty()) {
-        return fail(core::formatted("unknown command '{}'; see gharial --help", argv[1]), usage_status);
+    const std::string_view verb = argc > 1 ? argv[1] : "";
+    if (verb == "report") {
+        return run_report(argc, argv);
     }
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
-    } catch (const CLI::ParseError& error) {
-        const char* verb = app.get_subcommands().empty() ? "" : " report";
-        return fail(core::formatted("{}; see gharial{} --help", error.what(), verb), usage_status);
+    if (verb == "plugin") {
+        return run_plugin(argc, argv);
     }
-    print_report(options);
-    return 0;
+    if (verb == "record" || verb == "list" || verb == "doctor") {
+        return run_remote(argc, argv);
+    }
+    if (verb == "--version") {
+        core::print_result("gharial " GHARIAL_VERSION "\n");
+        return 0;
+    }
+    throw UsageError((verb.empty() ? "give a command" : "unknown command " + core::in_quotes(verb)) +
+                     "; see gharial --help");
 }
 
 } // namespace
@@ -109,6 +43,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         return gharial::tools::run(argc, argv);
+    } catch (const gharial::tools::UsageError& error) {
+        return gharial::tools::fail(error.what(), gharial::tools::usage_status);
     } catch (const std::exception& error) {
         return gharial::tools::fail(error.what(), gharial::tools::failure_status);
     }

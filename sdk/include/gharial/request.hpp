@@ -40,6 +40,10 @@ public:
     bool system_wide() const { return (request_.flags & GHARIAL_REQUEST_SYSTEM_WIDE) != 0; }
     /// pids()[0] is the user's command, held before its exec until after start.
     bool launched() const { return (request_.flags & GHARIAL_REQUEST_LAUNCHED) != 0; }
+    /// The reader may know only what gatord sends.
+    bool plain_apc() const { return (request_.flags & GHARIAL_REQUEST_PLAIN_APC) != 0; }
+    /// Only the last seconds are kept.
+    bool flight() const { return (request_.flags & GHARIAL_REQUEST_FLIGHT) != 0; }
 
     double rate() const { return request_.rate; }
     void grant_rate(double reads_a_second) { request_.rate = reads_a_second; }

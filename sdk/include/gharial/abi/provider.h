@@ -14,7 +14,8 @@ enum {
 };
 
 enum {
-    GHARIAL_COUNTER_HAS_EVENT = 1 /* event_code is set */
+    GHARIAL_COUNTER_HAS_EVENT = 1, /* event_code is set */
+    GHARIAL_COUNTER_BY_DEFAULT = 2 /* the user did not name it, so it should be the first to give way */
 };
 
 /* One counter that the user asked for. */
@@ -38,7 +39,9 @@ typedef struct gharial_counter {
 
 enum {
     GHARIAL_REQUEST_SYSTEM_WIDE = 1, /* record every process, whatever `pids` holds */
-    GHARIAL_REQUEST_LAUNCHED = 2     /* pids[0] is the user's command, held before its exec until after start */
+    GHARIAL_REQUEST_LAUNCHED = 2,    /* pids[0] is the user's command, held before its exec until after start */
+    GHARIAL_REQUEST_PLAIN_APC = 4,   /* the reader may know only what gatord sends: no spans, names or own streams */
+    GHARIAL_REQUEST_FLIGHT = 8       /* only the last seconds are kept, so early data may never be read */
 };
 
 typedef struct gharial_request {
@@ -54,7 +57,9 @@ typedef struct gharial_request {
 
 enum {
     /* Call open even when none of its counters is chosen: it records more than counters. */
-    GHARIAL_PROVIDER_ALWAYS_OPEN = 1
+    GHARIAL_PROVIDER_ALWAYS_OPEN = 1,
+    /* Only one capture on the machine may have it open. The host tells any other that it is busy. */
+    GHARIAL_PROVIDER_EXCLUSIVE = 2
 };
 
 /* `self` is what create returned, or NULL without create. The table lives while the file is loaded. */

@@ -17,7 +17,10 @@ enum {
 
 enum {
     /* It also takes the session-wide setting of its name, such as sample_rate (-F) or events (-e). */
-    GHARIAL_OPTION_SHARED = 1
+    GHARIAL_OPTION_SHARED = 1,
+    /* A client of the server may set this text, which never names a file or a program. Clients may set options of
+     * every other type. */
+    GHARIAL_OPTION_REMOTE = 2
 };
 
 typedef struct gharial_option {

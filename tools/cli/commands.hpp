@@ -1,0 +1,21 @@
+#pragma once
+
+// The commands of gharial-tools. Each takes the whole command line, whose first argument is its name, and returns the
+// exit status or throws.
+
+#include "core/base/error.hpp"
+
+namespace gharial::tools {
+
+/// The command line is wrong, and not the capture or the machine.
+class UsageError : public core::Error {
+public:
+    using Error::Error;
+};
+
+int run_report(int argc, char** argv);
+int run_plugin(int argc, char** argv);
+/// `record`, `list` or `doctor`, with --remote, --ssh or --adb.
+int run_remote(int argc, char** argv);
+
+} // namespace gharial::tools

@@ -1,0 +1,3 @@
+gharial_sources_in(sources .)
+add_library(gharial_remote STATIC ${sources})
+target_link_libraries(gharial_remote PUBLIC gharial_base)
