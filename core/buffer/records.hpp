@@ -107,13 +107,20 @@ struct PoweredOff {
     static auto fields(auto& self) { return std::tie(self.instance, self.from, self.to); }
 };
 
+/// A job. On the queue GHARIAL_ALL it is the host's: a time for which the provider was down, with the cause as its
+/// name.
 struct Span {
     static constexpr RecordType type = RecordType::span;
     std::uint32_t queue;
     std::uint64_t begin, end;
     std::int32_t pid, tid;
     std::string_view name;
-    static auto fields(auto& self) { return std::tie(self.queue, self.begin, self.end, self.pid, self.tid, self.name); }
+    std::uint32_t flags = 0, instance = 0; ///< these four as in gharial_span
+    std::uint64_t id = 0, submitted = 0;
+    static auto fields(auto& self) {
+        return std::tie(self.queue, self.begin, self.end, self.pid, self.tid, self.name, self.flags, self.instance,
+                        self.id, self.submitted);
+    }
 };
 
 struct ClockSnapshot {

@@ -32,6 +32,20 @@ void add_description(HostTable host, const Fields& fields) {
     if_open(host, [&](Emitter& emitter) { emitter.description(fields); });
 }
 
+void emit_span(Emitter& emitter, const gharial_span* given) {
+    if (given == nullptr || !GHARIAL_HAS(gharial_span, given, name)) {
+        emitter.ring().count_lost(apc::LossCause::malformed, 1);
+        return;
+    }
+    gharial_span span{};
+    std::memcpy(&span, given, std::min<std::size_t>(given->size, sizeof span));
+    const auto [begin, end] =
+        emitter.convert(span.begin, (span.flags & GHARIAL_SPAN_UNFINISHED) != 0 ? GHARIAL_NOW : span.end);
+    const uint64_t submitted = (span.flags & GHARIAL_SPAN_HAS_SUBMITTED) != 0 ? emitter.convert(span.submitted) : begin;
+    emitter.data(record::Span{span.queue, begin, end, span.pid, span.tid, name_text(span.name), span.flags,
+                              span.instance, span.id, submitted});
+}
+
 constexpr gharial_host_clock clock_table{
     .size = sizeof clock_table,
     .use_system_clock = [](HostTable host, int32_t clock) -> gharial_status {
@@ -183,14 +197,8 @@ constexpr gharial_host_spans spans_table{
         [](HostTable host, uint32_t queue, const char* name) {
             add_description(host, record::QueueName{queue, name_text(name)});
         },
-    .emit =
-        [](HostTable host, const gharial_span* span) {
-            if_open(host, [=](Emitter& emitter) {
-                const auto times = emitter.convert(span->begin, span->end);
-                emitter.data(
-                    record::Span{span->queue, times.first, times.second, span->pid, span->tid, name_text(span->name)});
-            });
-        },
+    .emit = [](HostTable host,
+               const gharial_span* span) { if_open(host, [=](Emitter& emitter) { emit_span(emitter, span); }); },
 };
 
 constexpr gharial_host_system system_table{

@@ -10,7 +10,7 @@
 namespace gharial::core::message {
 
 /// Changes with any message or ring record.
-constexpr std::uint32_t channel_version = 1;
+constexpr std::uint32_t channel_version = 2;
 
 enum class Type : std::uint32_t {
     log,
@@ -29,6 +29,7 @@ enum class Type : std::uint32_t {
     restate,
     stop,
     stopped,
+    hello = 0x6f6c6568,
 };
 
 struct Answer {
@@ -62,12 +63,29 @@ struct Log {
     static auto fields(auto& self) { return std::tie(self.level, self.text); }
 };
 
+/// The server's first message. It is the same in every version of the channel, as is the first field of Load.
+struct Hello {
+    static constexpr Type type = Type::hello;
+    std::uint32_t version = channel_version;
+    static auto fields(auto& self) { return std::tie(self.version); }
+};
+
+/// What a child process gives up before it loads the file.
+struct Limits {
+    std::uint64_t memory_bytes = 0; ///< 0: no limit
+    std::string user;               ///< empty: it keeps the agent's, and the rest means nothing
+    std::uint32_t uid = 0, gid = 0;
+    std::vector<std::uint32_t> groups;
+    static auto fields(auto& self) { return std::tie(self.memory_bytes, self.user, self.uid, self.gid, self.groups); }
+};
+
 struct Load {
     static constexpr Type type = Type::load;
     std::uint32_t version = channel_version;
     std::string path; ///< absolute, or else the name of a linked provider
     std::string root;
-    static auto fields(auto& self) { return std::tie(self.version, self.path, self.root); }
+    Limits limits;
+    static auto fields(auto& self) { return std::tie(self.version, self.path, self.root, self.limits); }
 };
 
 struct Option {

@@ -1,8 +1,32 @@
 #include "tools/capture/own_stream_decoder.hpp"
 
+#include <gharial/abi/ext/spans.h>
+
 #include <cmath>
 
 namespace gharial::tools {
+namespace {
+
+SpanRecord decode_span(Cursor& fields) {
+    SpanRecord span{fields.p32(), fields.p32(), fields.p64(), fields.p64(), {fields.p32(), fields.p32()}, fields.str()};
+    if (fields.empty()) {
+        return span;
+    }
+    const std::int32_t flags = fields.p32();
+    const std::int32_t instance = fields.p32();
+    span.id = fields.p64();
+    const auto waited = static_cast<std::uint64_t>(fields.p64());
+    span.unfinished = (flags & GHARIAL_SPAN_UNFINISHED) != 0;
+    if ((flags & GHARIAL_SPAN_HAS_INSTANCE) != 0) {
+        span.instance = instance;
+    }
+    if ((flags & GHARIAL_SPAN_HAS_SUBMITTED) != 0) {
+        span.submitted = static_cast<Time>(static_cast<std::uint64_t>(span.time) - waited);
+    }
+    return span;
+}
+
+} // namespace
 
 void OwnStreamDecoder::decode(Cursor& bytes) {
     while (!bytes.empty()) {
@@ -44,10 +68,7 @@ void OwnStreamDecoder::decode_record(apc::OwnRecord type, Cursor& fields) {
         sinks.send(&Sink::on_power_off, PowerOffRecord{fields.p32(), fields.p32(), fields.p64(), fields.p64()});
         break;
     case Record::queue: sinks.send(&Sink::on_queue, QueueRecord{fields.p32(), fields.p32(), fields.str()}); break;
-    case Record::span:
-        sinks.send(&Sink::on_span, SpanRecord{fields.p32(), fields.p32(), fields.p64(), fields.p64(),
-                                              Task{fields.p32(), fields.p32()}, fields.str()});
-        break;
+    case Record::span: sinks.send(&Sink::on_span, decode_span(fields)); break;
     case Record::clock: {
         const std::int32_t provider = fields.p32();
         const std::int64_t its_time = fields.p64();

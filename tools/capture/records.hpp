@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -171,6 +172,9 @@ struct QueueRecord {
     std::string_view name;
 };
 
+/// Its spans are not jobs, but times for which the provider was down. Each is named after its cause.
+constexpr std::int32_t outage_queue = -1;
+
 struct SpanRecord {
     std::int32_t provider = 0;
     std::int32_t queue = 0;
@@ -178,6 +182,10 @@ struct SpanRecord {
     std::int64_t duration = 0;
     Task task;
     std::string_view name;
+    std::uint64_t id = 0; ///< 0: none
+    std::optional<std::int32_t> instance;
+    std::optional<Time> submitted;
+    bool unfinished = false; ///< it was still running at its recorded end
 };
 
 struct BuildIdRecord {

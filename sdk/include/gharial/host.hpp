@@ -67,6 +67,16 @@ public:
     }
     void emit(const gharial_value& value, std::uint64_t time = GHARIAL_NOW) const { emit({&value, 1}, time); }
 
+    /// The size field is filled in for you.
+    void emit_span(gharial_span span) const {
+        span.size = sizeof span;
+        spans(&gharial_host_spans::emit, &span);
+    }
+    /// Names a device or core for all counters, and for spans.
+    void name_instance(std::uint32_t instance, const std::string& name) const {
+        names(&gharial_host_names::name_instance, GHARIAL_ALL, instance, name.c_str());
+    }
+
     /// Closes a descriptor that `system` gave out.
     void close(int fd) const noexcept;
 

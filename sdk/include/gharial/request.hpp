@@ -44,6 +44,8 @@ public:
     bool plain_apc() const { return (request_.flags & GHARIAL_REQUEST_PLAIN_APC) != 0; }
     /// Only the last seconds are kept.
     bool flight() const { return (request_.flags & GHARIAL_REQUEST_FLIGHT) != 0; }
+    /// Its last process died during this capture, perhaps without close.
+    bool restarted() const { return (request_.flags & GHARIAL_REQUEST_RESTARTED) != 0; }
 
     double rate() const { return request_.rate; }
     void grant_rate(double reads_a_second) { request_.rate = reads_a_second; }

@@ -41,7 +41,8 @@ enum {
     GHARIAL_REQUEST_SYSTEM_WIDE = 1, /* record every process, whatever `pids` holds */
     GHARIAL_REQUEST_LAUNCHED = 2,    /* pids[0] is the user's command, held before its exec until after start */
     GHARIAL_REQUEST_PLAIN_APC = 4,   /* the reader may know only what gatord sends: no spans, names or own streams */
-    GHARIAL_REQUEST_FLIGHT = 8       /* only the last seconds are kept, so early data may never be read */
+    GHARIAL_REQUEST_FLIGHT = 8,      /* only the last seconds are kept, so early data may never be read */
+    GHARIAL_REQUEST_RESTARTED = 16   /* its last process died during this capture, perhaps without close */
 };
 
 typedef struct gharial_request {
