@@ -30,4 +30,12 @@
            class="delta" total_bits="64"
            description="Instructions that the kernel had to emulate"/>
   </category>
+  <category name="Perf Schedule">
+    <event counter="Linux_cpu_wait_contention" title="CPU Contention" name="Wait" class="activity" derived="yes"
+           rendering_type="bar" average_selection="yes" percentage="yes" multiplier="0.0001" color="0x004080d8"
+           description="Time that a thread waited for a CPU, which Streamline works out from the schedule"/>
+    <event counter="Linux_cpu_wait_io" title="CPU I/O" name="Wait" class="activity" derived="yes"
+           rendering_type="bar" average_selection="yes" percentage="yes" multiplier="0.0001" color="0x00a83030"
+           description="Time that a thread waited for I/O, which Streamline works out from the schedule"/>
+  </category>
 </events>

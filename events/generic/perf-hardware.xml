@@ -31,42 +31,55 @@
            description="Reads that missed the instruction TLB"/>
 
     <metric id="ipc" title="Throughput" name="IPC"
+            groups="general,basic"
             formula="INSTRUCTIONS / CPU_CYCLES"
             description="Instructions completed in a cycle"/>
     <metric id="cpi" title="Throughput" name="CPI"
+            groups="general"
             formula="CPU_CYCLES / INSTRUCTIONS"
             description="Cycles spent on an instruction"/>
     <metric id="branch_miss_rate" title="Branch miss rate" name="Branches" units="%"
+            groups="miss_ratio,branch_effectiveness"
             formula="100 * BRANCH_MISSES / BRANCH_INSTRUCTIONS"
             description="Branches that were predicted wrongly, as a share of all"/>
     <metric id="branch_mpki" title="Branch MPKI" name="Branches" units="MPKI"
+            groups="mpki,branch_effectiveness"
             formula="1000 * BRANCH_MISSES / INSTRUCTIONS"
             description="Branches that were predicted wrongly, in a thousand instructions"/>
     <metric id="cache_miss_rate" title="Cache miss rate" name="Last level" units="%"
+            groups="miss_ratio,ll_cache_effectiveness"
             formula="100 * CACHE_MISSES / CACHE_REFERENCES"
             description="Accesses that missed the cache, as a share of all"/>
     <metric id="cache_mpki" title="Cache MPKI" name="Last level" units="MPKI"
+            groups="mpki,ll_cache_effectiveness"
             formula="1000 * CACHE_MISSES / INSTRUCTIONS"
             description="Accesses that missed the cache, in a thousand instructions"/>
     <metric id="l1d_cache_miss_rate" title="Cache miss rate" name="L1 data" units="%"
+            groups="miss_ratio,l1d_cache_effectiveness"
             formula="100 * L1D_READ_MISSES / L1D_READS"
             description="Reads that missed the L1 data cache, as a share of all"/>
     <metric id="l1d_cache_mpki" title="Cache MPKI" name="L1 data" units="MPKI"
+            groups="mpki,l1d_cache_effectiveness"
             formula="1000 * L1D_READ_MISSES / INSTRUCTIONS"
             description="Reads that missed the L1 data cache, in a thousand instructions"/>
     <metric id="dtlb_miss_rate" title="TLB miss rate" name="Data" units="%"
+            groups="miss_ratio,dtlb_effectiveness"
             formula="100 * DTLB_READ_MISSES / DTLB_READS"
             description="Reads that missed the data TLB, as a share of all"/>
     <metric id="dtlb_mpki" title="TLB MPKI" name="Data" units="MPKI"
+            groups="mpki,dtlb_effectiveness"
             formula="1000 * DTLB_READ_MISSES / INSTRUCTIONS"
             description="Reads that missed the data TLB, in a thousand instructions"/>
     <metric id="itlb_mpki" title="TLB MPKI" name="Instruction" units="MPKI"
+            groups="mpki,itlb_effectiveness"
             formula="1000 * ITLB_READ_MISSES / INSTRUCTIONS"
             description="Fetches that missed the instruction TLB, in a thousand instructions"/>
     <metric id="frontend_stalled_cycles" title="Stalled cycles" name="Front end" units="%"
+            groups="cycle_accounting,basic"
             formula="100 * STALLED_CYCLES_FRONTEND / CPU_CYCLES"
             description="Cycles in which the front end had nothing to issue"/>
     <metric id="backend_stalled_cycles" title="Stalled cycles" name="Back end" units="%"
+            groups="cycle_accounting,basic"
             formula="100 * STALLED_CYCLES_BACKEND / CPU_CYCLES"
             description="Cycles in which the back end could take nothing"/>
   </core>

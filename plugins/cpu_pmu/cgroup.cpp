@@ -19,6 +19,10 @@ std::vector<std::string> possible_folders(const std::string& path) {
 } // namespace
 
 Cgroup::Cgroup(const Host& host, const std::string& path, int cpu) : host_(&host) {
+    // A client of the server may choose the path.
+    if (("/" + path + "/").find("/../") != std::string::npos) {
+        throw std::runtime_error("cannot record the cgroup " + path + ": its path may not have `..` in it");
+    }
     std::string reason = "there is no such group under /sys/fs/cgroup";
     for (const std::string& folder : possible_folders(path)) {
         File directory(host, folder, O_RDONLY | O_DIRECTORY);

@@ -7,9 +7,9 @@
 namespace gharial::cpu {
 
 /// The attributes of the capture's summary. Only in open.
-void summarise(const Host& host, const Plan& plan, bool system_wide);
+void summarise(const Circumstances& given, const Plan& plan);
 
-void declare_events(const Host& host, const Plan& plan, bool system_wide);
+void declare_events(const Host& host, const Plan& plan);
 
 /// Of one CPU's events, or of all.
 void bind_ids(const Host& host, const EventSet& events, std::optional<int> cpu = std::nullopt);

@@ -52,7 +52,7 @@ int EventSet::add(int target, Trigger trigger, const std::vector<int>& cpus) {
 perf::Event EventSet::open(const PlannedEvent& planned, int target, Trigger trigger, int cpu,
                            const perf::Event* leader) const {
     perf_event_attr attr = planned.attr;
-    attr.inherit = target != perf::every_task;
+    attr.inherit = planned.inherits && target != perf::every_task;
     if (leader != nullptr) {
         attr.disabled = 0;
     } else {

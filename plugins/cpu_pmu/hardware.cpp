@@ -31,7 +31,22 @@ constexpr KernelCounter kernel_counters[] = {
      "0 while the core runs, else 1 more than the number of its idle state"},
     {"_irq", Source::event, "irq/irq_handler_exit", "Interrupts", "IRQ", "", "Interrupts from devices"},
     {"_softirq", Source::event, "irq/softirq_exit", "Interrupts", "SoftIRQ", "", "Runs of deferred interrupt work"},
-    {"_switch", Source::event, "sched/sched_switch", "Scheduler", "Switch", "", "Switches from one task to another"}};
+    {"_switch", Source::event, switch_tracepoint, "Scheduler", "Switch", "", "Switches from one task to another"}};
+
+void add_activity(EventsXml& xml, const std::string& counter, const char* name, const char* color) {
+    xml.add_event({{"counter", counter},
+                   {"title", "CPU Activity"},
+                   {"name", name},
+                   {"class", "activity"},
+                   {"derived", "yes"},
+                   {"rendering_type", "bar"},
+                   {"average_selection", "yes"},
+                   {"average_cores", "yes"},
+                   {"percentage", "yes"},
+                   {"multiplier", "0.0001"},
+                   {"color", color},
+                   {"description", "The share of time in this mode, which Streamline works out from the schedule"}});
+}
 
 bool any_cpu_has(const Host& host, const pmu::Cluster& cluster, const std::string& file) {
     return std::any_of(cluster.cpus.begin(), cluster.cpus.end(),
@@ -53,8 +68,13 @@ int try_cycles(const Host& host, const pmu::Cluster& cluster, const perf_event_a
 
 Hardware::Hardware(const Host& host)
     : host_(host), devices_(pmu::list_devices(host)),
-      clusters_(pmu::find_clusters(host, devices_, std::string(host.option(pmu::tables_option.name)))),
-      trace_events_(find_trace_events(host)) {}
+      clusters_(pmu::find_clusters(host, devices_, pmu::chosen_tables(host))), tracefs_(host) {
+    if (const auto counters = static_cast<int>(host.integer_option("pmu_counters"))) {
+        for (pmu::Cluster& cluster : clusters_) {
+            cluster.counters = counters;
+        }
+    }
+}
 
 void Hardware::describe(const Access& access) const {
     for (const pmu::Cluster& cluster : clusters_) {
@@ -105,6 +125,8 @@ void Hardware::describe_kernel_counters(const pmu::Cluster& cluster, const Acces
                        {"units", counter.units},
                        {"description", counter.description}});
     }
+    add_activity(xml, cluster.id + "_user", "User", "0x0040a860");
+    add_activity(xml, cluster.id + "_system", "System", "0x00d05848");
     host_.add_events("the kernel's counters for " + cluster.id, xml.text());
 
     for (const KernelCounter& counter : kernel_counters) {
@@ -115,8 +137,8 @@ void Hardware::describe_kernel_counters(const pmu::Cluster& cluster, const Acces
             }
         } else if (counter.source == Source::idle_state && any_cpu_has(host_, cluster, idle_time_file(0))) {
             continue;
-        } else if (trace_events_.empty() || !File(host_, trace_events_ + "/" + counter.tracepoint, O_PATH)) {
-            host_.withdraw(name, explain_missing_tracepoint(trace_events_, counter.tracepoint));
+        } else if (!tracefs_ || !File(host_, tracefs_.path() + "/events/" + counter.tracepoint, O_PATH)) {
+            host_.withdraw(name, explain_missing_tracepoint(tracefs_, counter.tracepoint));
         } else if (access.own_processes == 0 && access.kernel != 0) {
             host_.withdraw(name, "it is counted in the kernel: " +
                                      explain_refusal(host_, Privilege::kernel, access.kernel).text());
@@ -138,6 +160,10 @@ Status Hardware::adopt(const Attributes& attributes) const {
 Meaning Hardware::meaning_of(const gharial_counter& counter) const {
     if (auto meaning = custom_meaning(Attributes(counter))) {
         return std::move(*meaning);
+    }
+    if (const Attributes attributes(counter);
+        attributes.find("class") == "activity" && attributes.find("derived") == "yes") {
+        return {.source = Source::schedule};
     }
     for (const pmu::Cluster& cluster : clusters_) {
         if (auto meaning = cluster_meaning(cluster, counter)) {
@@ -181,9 +207,9 @@ std::optional<Meaning> Hardware::cluster_meaning(const pmu::Cluster& cluster, co
         if (known.source != Source::event) {
             return Meaning{.source = known.source, .cpus = cluster.cpus};
         }
-        const auto tracepoint = read_tracepoint(host_, trace_events_, known.tracepoint);
+        const auto tracepoint = read_tracepoint(host_, tracefs_, known.tracepoint);
         if (!tracepoint) {
-            throw pmu::Error(explain_missing_tracepoint(trace_events_, known.tracepoint));
+            throw pmu::Error(explain_missing_tracepoint(tracefs_, known.tracepoint));
         }
         return Meaning{.encoding = {PERF_TYPE_TRACEPOINT, {tracepoint->id}}, .cpus = cluster.cpus};
     }
@@ -202,7 +228,7 @@ std::string explain_event_error(const perf_event_attr& attr, int error) {
         return answer + ", so this core lacks the event";
     }
     if (error == EBUSY) {
-        return answer + ", so something else holds the PMU";
+        return answer + ", so the PMU is busy: another capture or profiler holds it";
     }
     if (error != EOPNOTSUPP && error != EINVAL && error != EPERM) {
         return answer;

@@ -13,7 +13,12 @@
 
 namespace gharial::cpu {
 
-enum class Source { event, frequency, idle_state };
+enum class Source {
+    event,
+    frequency,
+    idle_state,
+    schedule ///< it has no values: a viewer works them out from the context switches
+};
 
 struct Meaning {
     Source source = Source::event;
@@ -34,7 +39,7 @@ public:
     Meaning meaning_of(const gharial_counter& counter) const;
 
     const std::vector<pmu::Cluster>& clusters() const { return clusters_; }
-    const std::string& trace_events() const { return trace_events_; }
+    const Tracefs& tracefs() const { return tracefs_; }
 
 private:
     void withdraw_pmu_counters(const pmu::Cluster& cluster, const Access& access) const;
@@ -45,7 +50,7 @@ private:
     const Host& host_;
     std::vector<pmu::Device> devices_;
     std::vector<pmu::Cluster> clusters_;
-    std::string trace_events_;
+    Tracefs tracefs_;
 };
 
 /// Returns what `attempt` does, 0 or an errno value. Apple's PMUs cannot count guests and must be told not to, while

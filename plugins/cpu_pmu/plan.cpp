@@ -1,6 +1,7 @@
 #include "plugins/cpu_pmu/plan.hpp"
 
 #include "plugins/cpu_pmu/grouping.hpp"
+#include "plugins/cpu_pmu/plain_schedule.hpp"
 #include "plugins/cpu_pmu/pmu_schedule.hpp"
 #include "plugins/cpu_pmu/spe.hpp"
 #include "plugins/cpu_pmu/stacks.hpp"
@@ -18,7 +19,8 @@ public:
     Planner(const Circumstances& given, Request& request, Trials& trials)
         : given_(given), host_(given.host), settings_(given.settings), access_(given.access), request_(request),
           trials_(trials), sample_kernel_(settings_.kernel != Wish::no && access_.kernel == 0),
-          per_thread_(settings_.per_thread && access_.system_wide == 0), plan_{probe_kernel(trials)} {}
+          per_thread_(settings_.per_thread && access_.system_wide == 0 && (settings_.inherit || given.system_wide)),
+          plan_{probe_kernel(trials)} {}
 
     Plan make() && {
         choose_call_graph();
@@ -27,18 +29,20 @@ public:
             add_timer();
         }
         const bool sampling = plan_.has(Role::sampler);
-        if (settings_.off_cpu) {
+        const bool is_like_gatord = settings_.plain_apc && (switches_ == Wish::yes || settings_.off_cpu) &&
+                                    plan_plain_schedule(given_, call_graph_, sample_kernel_, trials_, plan_);
+        if (settings_.off_cpu && !is_like_gatord) {
             add_off_cpu();
         }
         if (settings_.spe.is_wanted) {
             plan_spe(given_, sample_kernel_, plan_);
         }
         const bool has_addresses = sampling || plan_.off_cpu || plan_.has(Role::spe);
-        if (has_addresses || settings_.context_switches == Wish::yes || !plan_.thread_counters.empty()) {
+        if (has_addresses || switches_ == Wish::yes || !plan_.thread_counters.empty()) {
             add_tracker(has_addresses);
         }
         complete_events();
-        plan_.samples_kernel = has_addresses && sample_kernel_;
+        plan_.samples_kernel |= has_addresses && sample_kernel_;
         if (sampling && !sample_kernel_ && settings_.kernel != Wish::no) {
             host_.warn((settings_.kernel == Wish::yes
                             ? "kernel samples were asked for, but only user space is sampled: "
@@ -108,7 +112,12 @@ private:
                 place(std::move(event));
             }
         }
-        if (settings_.per_thread && !per_thread_) {
+        if (!derived_names_.empty() && !settings_.plain_apc) {
+            host_.warn("only Streamline shows" + derived_names_ + ", which it works out from the context switches");
+        }
+        if (settings_.per_thread && !per_thread_ && access_.system_wide == 0) {
+            host_.warn("counters are kept for each CPU only, because --per-thread cannot go with inherit=no");
+        } else if (settings_.per_thread && !per_thread_) {
             host_.warn("counters are kept for each CPU only, because --per-thread watches every context switch: " +
                        explain_refusal(host_, Privilege::system_wide, access_.system_wide).text());
         }
@@ -120,7 +129,12 @@ private:
             if (counter.sample_period != 0) {
                 throw pmu::Error("it is a level, so it takes no sampling period");
             }
-            plan_.levels.push_back({meaning.source, index, meaning.cpus});
+            if (meaning.source == Source::schedule) {
+                switches_ = Wish::yes;
+                derived_names_ += std::string(" ") + counter.name;
+            } else {
+                plan_.levels.push_back({meaning.source, index, meaning.cpus});
+            }
             return;
         }
         PlannedEvent event{plan_.kernel.attr(0, 0),   Role::counter, index, counter.name, meaning.cpus,
@@ -200,7 +214,7 @@ private:
         // Without callers, every sample would show only the scheduler.
         add_stacks(attr, call_graph_ == CallGraph::none ? CallGraph::frame_pointers : call_graph_, settings_.stack_size,
                    true);
-        plan_.events.push_back({attr, Role::off_cpu});
+        plan_.events.push_back({attr, Role::switches});
     }
 
     void add_tracker(bool has_addresses) {
@@ -211,11 +225,13 @@ private:
         attr.comm_exec = plan_.kernel.comm_exec;
         attr.task = 1;
         attr.build_id = plan_.kernel.build_ids;
-        const Wish wish = plan_.off_cpu || plan_.has(Role::spe) ? Wish::yes : settings_.context_switches;
-        if (wish == Wish::yes || (wish == Wish::automatic && has_addresses)) {
+        const Wish wish = plan_.off_cpu || plan_.has(Role::spe) ? Wish::yes : switches_;
+        // SPE's packets do not say whose they are, so it needs the records even beside sched_switch.
+        const bool is_traced = given_.system_wide && !plan_.switch_format.empty() && !plan_.has(Role::spe);
+        if (!is_traced && (wish == Wish::yes || (wish == Wish::automatic && has_addresses))) {
             plan_.context_switches = plan_.kernel.switch_records;
             attr.context_switch = plan_.context_switches;
-            if (!plan_.context_switches) {
+            if (!plan_.context_switches && !plan_.has(Role::switches)) {
                 host_.warn("context switches are not recorded: that needs Linux 4.3");
             }
         }
@@ -231,6 +247,7 @@ private:
             plan_.events.push_back({plan_.kernel.dummy(), Role::yardstick});
         }
         for (PlannedEvent& event : plan_.events) {
+            event.inherits = settings_.inherit && !given_.system_wide;
             if (event.role == Role::yardstick || may_take_turns(event)) {
                 event.attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
             }
@@ -249,6 +266,8 @@ private:
     bool sample_kernel_;
     bool per_thread_;
     CallGraph call_graph_ = settings_.call_graph;
+    Wish switches_ = settings_.context_switches;
+    std::string derived_names_;
     std::map<const pmu::Cluster*, std::vector<PlannedEvent>> on_pmus_;
     Plan plan_;
 };

@@ -14,7 +14,7 @@ namespace gharial::cpu {
 enum class Role {
     tracker, ///< writes names, maps, forks and context switches
     sampler,
-    off_cpu,  ///< takes a stack at each context switch
+    switches, ///< takes a sample at each context switch
     spe,      ///< writes aux data
     counter,  ///< is only polled
     yardstick ///< times a task's stay on the CPU, which is as long as a hardware counter there should have run
@@ -28,6 +28,7 @@ struct PlannedEvent {
     std::string name{};                  ///< of that counter
     std::vector<int> cpus{};             ///< empty for all
     std::uint64_t config3 = 0;
+    bool inherits = true;   ///< from a target thread to those that it starts
     bool is_member = false; ///< of the group that the nearest earlier non-member leads
 
     bool writes_records() const { return role != Role::counter && role != Role::yardstick; }
@@ -50,8 +51,10 @@ struct Plan {
     std::vector<PlannedLevel> levels;
     std::uint32_t sample_rate = 0; ///< of the timer, as granted
     bool samples_kernel = false;
-    bool context_switches = false;
+    bool context_switches = false; ///< as switch records
     bool off_cpu = false;
+    /// Of sched_switch, in plain APC. It promises that a system-wide capture has that event's samples.
+    std::string switch_format{};
 
     bool has(Role role) const;
 };

@@ -24,10 +24,22 @@ public:
             admit(std::move(*event), samplers_, {}, "samplers cannot take turns");
         }
         Group all;
-        for (auto event = counters; event != events.end(); ++event) {
+        const auto defaults = std::stable_partition(counters, events.end(), [this](const PlannedEvent& event) {
+            return (request_.counters()[event.counter]->flags & GHARIAL_COUNTER_BY_DEFAULT) == 0;
+        });
+        // Defaults take turns among themselves, but never make a named event take one.
+        const auto givers = defaults == events.begin() ? events.end() : defaults;
+        for (auto event = counters; event != givers; ++event) {
             const bool takes_turns = no_multiplexing.empty();
             if (admit(std::move(*event), counters_, takes_turns ? Group() : all,
                       takes_turns ? "the samplers hold them all" : no_multiplexing)) {
+                all.push_back(all.size());
+            }
+        }
+        Group held = givers != events.end() ? those_that_fit(all) : Group();
+        for (auto event = givers; event != events.end(); ++event) {
+            if (admit(std::move(*event), counters_, held, "a default gives way to those that were named")) {
+                held.push_back(all.size());
                 all.push_back(all.size());
             }
         }
@@ -40,6 +52,24 @@ public:
     }
 
 private:
+    Group those_that_fit(const Group& events) const {
+        Group fitting;
+        for (const std::size_t index : events) {
+            if (fits(fitting, &counters_[index])) {
+                fitting.push_back(index);
+            }
+        }
+        return fitting;
+    }
+
+    bool exceeds_users_limit(const std::vector<const PlannedEvent*>& events) const {
+        const auto is_cycles = [this](const PlannedEvent* event) {
+            return event->attr.type == cluster_.cycles.type && event->attr.config == cluster_.cycles.config[0];
+        };
+        const std::size_t limit = given_.settings.pmu_counters;
+        return limit != 0 && events.size() > limit + (std::any_of(events.begin(), events.end(), is_cycles) ? 1 : 0);
+    }
+
     bool fits(const Group& group, const PlannedEvent* another = nullptr) const {
         std::vector<const PlannedEvent*> events;
         for (const PlannedEvent& sampler : samplers_) {
@@ -53,6 +83,9 @@ private:
         }
         if (events.size() < 2) {
             return true;
+        }
+        if (exceeds_users_limit(events)) {
+            return false;
         }
         PlannedEvent watchdog = *events.front();
         if (has_watchdog_) {

@@ -45,9 +45,9 @@ std::string PowerLevels::subject() const {
 
 std::string PowerLevels::prepare_tracepoint(const Circumstances& given, const Kernel& kernel) {
     const std::string name = source_ == Source::frequency ? "power/cpu_frequency" : "power/cpu_idle";
-    const auto found = read_tracepoint(host_, given.hardware.trace_events(), name);
+    const auto found = read_tracepoint(host_, given.hardware.tracefs(), name);
     if (!found) {
-        return explain_missing_tracepoint(given.hardware.trace_events(), name);
+        return explain_missing_tracepoint(given.hardware.tracefs(), name);
     }
     const auto state = found->offset_of("state");
     const auto cpu = found->offset_of("cpu_id");

@@ -37,7 +37,11 @@ public:
             host.withdraw("PERF_COUNT_SW_CONTEXT_SWITCHES", reason);
             host.withdraw("PERF_COUNT_SW_CPU_MIGRATIONS", reason);
         }
-        hardware_.emplace(host).describe(access_);
+        try {
+            hardware_.emplace(host).describe(access_);
+        } catch (const pmu::Error& error) {
+            return Status::failed(error.what());
+        }
         return Status::ok();
     }
 
@@ -48,7 +52,7 @@ public:
     void run_checks() override { check_machine(host, access_, usable_cpus().online); }
 
     Status open(Request& request) override {
-        const Settings settings = read_settings(host);
+        const Settings settings = read_settings(host, request.plain_apc());
         if (request.counters().empty() && !settings.wants_records()) {
             return Status::nothing();
         }

@@ -50,7 +50,7 @@ Status Recording::open(const Circumstances& given, Request& request) {
     if (writes_records_) {
         map_rings(cpus, ring_size_);
     }
-    if (Status status = open_targets(request, cpus); !status.is_ok()) {
+    if (Status status = open_targets(request, cpus, given.settings.inherit); !status.is_ok()) {
         return status;
     }
     if (writes_records_) {
@@ -64,8 +64,8 @@ Status Recording::open(const Circumstances& given, Request& request) {
     }
     open_side_sources(given, request);
     poll_interval_ = request.rate() > 0 ? static_cast<std::uint64_t>(1e9 / request.rate()) : 0;
-    summarise(host_, plan_, system_wide_);
-    declare_events(host_, plan_, system_wide_);
+    summarise(given, plan_);
+    declare_events(host_, plan_);
     return Status::ok();
 }
 
@@ -78,12 +78,13 @@ void Recording::map_rings(const std::vector<int>& cpus, std::size_t size) {
     }
 }
 
-Status Recording::open_targets(const Request& request, const std::vector<int>& cpus) {
+Status Recording::open_targets(const Request& request, const std::vector<int>& cpus, bool inherit) {
     if (system_wide_) {
         const int error = events_.add(perf::every_task, Trigger::start, cpus);
         return error == 0 ? Status::ok() : Status::failed(explain_target_error(host_, perf::every_task, error));
     }
-    for (const int pid : request.pids().subspan(request.launched() ? 1 : 0)) {
+    const auto running = request.pids().subspan(request.launched() ? 1 : 0);
+    for (const int pid : running) {
         // A thread's id stands for its process.
         running_targets_.insert(static_cast<int>(status_number(host_, pid, "Tgid").value_or(pid)));
     }
@@ -96,6 +97,9 @@ Status Recording::open_targets(const Request& request, const std::vector<int>& c
     roster_.confine_to(running_targets_);
     if (running_targets_.empty()) {
         return Status::ok();
+    }
+    if (!inherit) {
+        return attach_to_threads(host_, {running.begin(), running.end()}, cpus, events_);
     }
     if (rings_.empty()) {
         map_rings(cpus, std::max(fork_ring_size, perf::page_size()));
@@ -258,7 +262,7 @@ void Recording::read() {
 
 void Recording::restate() {
     spe_.pair_clocks();
-    declare_events(host_, plan_, system_wide_);
+    declare_events(host_, plan_);
     bind_ids(host_, events_);
     watch_.restate();
     if (writes_records_) {

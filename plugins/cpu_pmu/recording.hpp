@@ -24,7 +24,7 @@ public:
 
 private:
     void map_rings(const std::vector<int>& cpus, std::size_t size);
-    Status open_targets(const Request& request, const std::vector<int>& cpus);
+    Status open_targets(const Request& request, const std::vector<int>& cpus, bool inherit);
     void open_side_sources(const Circumstances& given, Request& request);
     void follow_hotplug();
     void close_cpu(int cpu);

@@ -126,6 +126,24 @@ Status attach_to_running(const Host& host, const std::set<int>& pids, std::optio
     return Status::ok();
 }
 
+Status attach_to_threads(const Host& host, const std::set<int>& threads, const std::vector<int>& cpus,
+                         EventSet& events) {
+    std::string refusals;
+    for (const int thread : threads) {
+        if (const int error = events.add(thread, Trigger::start, cpus)) {
+            refusals += (refusals.empty() ? "" : "; ") + explain_target_error(host, thread, error);
+        }
+    }
+    if (refusals.empty()) {
+        return Status::ok();
+    }
+    if (events.empty()) {
+        return Status::unavailable(refusals);
+    }
+    host.warn(refusals);
+    return Status::ok();
+}
+
 std::string explain_target_error(const Host& host, int pid, int error) {
     const std::string subject =
         pid == perf::every_task ? "cannot record the system: " : "cannot record process " + std::to_string(pid) + ": ";

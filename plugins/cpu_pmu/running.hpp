@@ -22,6 +22,10 @@ struct Attachments {
 Status attach_to_running(const Host& host, const std::set<int>& pids, std::optional<int> launched,
                          const Attachments& to);
 
+/// To those threads alone.
+Status attach_to_threads(const Host& host, const std::set<int>& threads, const std::vector<int>& cpus,
+                         EventSet& events);
+
 /// Why EventSet::add failed, and the fix.
 std::string explain_target_error(const Host& host, int pid, int error);
 

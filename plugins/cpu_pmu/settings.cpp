@@ -1,7 +1,9 @@
 #include "plugins/cpu_pmu/settings.hpp"
 
+#include <gharial/perf/ring.hpp>
 #include <gharial/pmu/tables.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace gharial::cpu {
@@ -23,6 +25,13 @@ SpeSettings read_spe_settings(const Host& host) {
             .excluded_events = number("spe_excluded_events"),
             .min_latency = number("spe_min_latency"),
             .buffer_size = std::bit_ceil(static_cast<std::size_t>(number("spe_buffer_kib")) * 1024)};
+}
+
+std::size_t read_ring_size(const Host& host) {
+    constexpr std::uint64_t largest = 1 << 30;
+    const auto pages = static_cast<std::uint64_t>(host.integer_option("ring_pages"));
+    const auto kib = static_cast<std::uint64_t>(host.integer_option("ring_kib"));
+    return std::min(pages != 0 ? pages * perf::page_size() : kib * 1024, largest);
 }
 
 } // namespace
@@ -59,6 +68,18 @@ std::vector<Option> declared_options() {
          .description = "KiB of the kernel's buffer on each CPU, rounded up to a power of two; 0 suits the sample rate",
          .default_value = "0"},
         {.type = GHARIAL_OPTION_INTEGER,
+         .maximum = 1 << 30,
+         .name = "ring_pages",
+         .description = "The same in pages; unless it is 0, it goes before ring_kib",
+         .default_value = "0",
+         .flags = GHARIAL_OPTION_SHARED},
+        {.type = GHARIAL_OPTION_CHOICE,
+         .name = "inherit",
+         .description = "Follow a target's other threads and its children; poll and experimental mean yes",
+         .default_value = "yes",
+         .choices = "yes,no,poll,experimental",
+         .flags = GHARIAL_OPTION_SHARED},
+        {.type = GHARIAL_OPTION_INTEGER,
          .minimum = 256,
          .maximum = 65528,
          .name = "stack_bytes",
@@ -78,7 +99,7 @@ std::vector<Option> declared_options() {
          .name = "cgroup",
          .description = "Record only this control group, and those below it",
          .default_value = "",
-         .flags = GHARIAL_OPTION_SHARED},
+         .flags = GHARIAL_OPTION_SHARED | GHARIAL_OPTION_REMOTE},
         {.type = GHARIAL_OPTION_INTEGER,
          .maximum = 1 << 20,
          .name = "keep_mib",
@@ -87,7 +108,14 @@ std::vector<Option> declared_options() {
         {.type = GHARIAL_OPTION_TEXT,
          .name = "groups",
          .description = "Hardware counters that must be on the PMU together, as in A+B,C+D",
-         .default_value = ""},
+         .default_value = "",
+         .flags = GHARIAL_OPTION_REMOTE},
+        {.type = GHARIAL_OPTION_INTEGER,
+         .maximum = 256,
+         .name = "pmu_counters",
+         .description = "How many counters each core's PMU has besides its cycle counter; 0 finds out",
+         .default_value = "0",
+         .flags = GHARIAL_OPTION_SHARED},
         {.type = GHARIAL_OPTION_BOOLEAN,
          .name = "multiplex",
          .description = "Let events take turns when the PMU has too few counters; otherwise the last are refused",
@@ -97,18 +125,25 @@ std::vector<Option> declared_options() {
          .description = "Where frequencies and idle states come from; auto uses tracepoints where they work",
          .default_value = "auto",
          .choices = "auto,tracepoint,sysfs"},
+        {.type = GHARIAL_OPTION_BOOLEAN,
+         .name = "like_gatord",
+         .description = "Record the schedule as gatord does",
+         .default_value = "false",
+         .flags = GHARIAL_OPTION_SHARED},
         pmu::tables_option,
+        pmu::pmus_xml_option,
         {.type = GHARIAL_OPTION_BOOLEAN,
          .name = "spe",
          .description = "Record Arm's Statistical Profiling Extension",
          .default_value = "false",
          .flags = GHARIAL_OPTION_SHARED},
         {.type = GHARIAL_OPTION_INTEGER,
-         .minimum = 256,
-         .maximum = UINT32_MAX,
+         .minimum = 1,
+         .maximum = 1'000'000'000,
          .name = "spe_period",
          .description = "Operations between SPE samples",
-         .default_value = "100000"},
+         .default_value = "100000",
+         .flags = GHARIAL_OPTION_SHARED},
         {.type = GHARIAL_OPTION_BOOLEAN,
          .name = "spe_branches",
          .description = "Keep branches; with none of the three kinds chosen, all operations are kept",
@@ -151,29 +186,35 @@ std::vector<Option> declared_options() {
     };
 }
 
-Settings read_settings(const Host& host) {
+Settings read_settings(const Host& host, bool is_plain_apc) {
     const std::string_view method = host.option("call_graph");
     const CallGraph call_graph = method == "fp"      ? CallGraph::frame_pointers
                                  : method == "dwarf" ? CallGraph::dwarf
                                                      : CallGraph::none;
     const auto stack_size = static_cast<std::uint32_t>(host.integer_option("stack_bytes")) / 8 * 8;
     const std::string_view source = host.option("power_source");
+    const Wish switches = wish_option(host, "context_switches");
+    const bool is_plain = is_plain_apc || host.boolean_option("like_gatord");
     return {.sample_rate = static_cast<std::uint32_t>(host.integer_option("sample_rate")),
             .call_graph = call_graph,
             .kernel = wish_option(host, "kernel"),
-            .context_switches = wish_option(host, "context_switches"),
-            .ring_size = static_cast<std::size_t>(host.integer_option("ring_kib")) * 1024,
+            // Every capture of gatord's has the schedule.
+            .context_switches = is_plain && switches == Wish::automatic ? Wish::yes : switches,
+            .ring_size = read_ring_size(host),
             .stack_size = call_graph == CallGraph::dwarf ? stack_size : 0,
+            .inherit = host.option("inherit") != "no",
             .off_cpu = host.boolean_option("off_cpu"),
             .per_thread = host.boolean_option("per_thread"),
             .cgroup = std::string(host.option("cgroup")),
-            .keep_size = static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20,
+            .keep_size = is_plain ? 0 : static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20,
             .groups = std::string(host.option("groups")),
             .multiplex = host.boolean_option("multiplex"),
+            .pmu_counters = static_cast<std::size_t>(host.integer_option("pmu_counters")),
             .power_source = source == "auto"    ? LevelSource::automatic
                             : source == "sysfs" ? LevelSource::sysfs
                                                 : LevelSource::tracepoint,
-            .spe = read_spe_settings(host)};
+            .spe = read_spe_settings(host),
+            .plain_apc = is_plain};
 }
 
 } // namespace gharial::cpu

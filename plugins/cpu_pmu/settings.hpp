@@ -34,20 +34,23 @@ struct Settings {
     Wish context_switches = Wish::automatic;
     std::size_t ring_size = 0;    ///< in bytes; 0 leaves it to the sample rate
     std::uint32_t stack_size = 0; ///< the bytes that each sample copies for CallGraph::dwarf, else 0
+    bool inherit = true;          ///< the targets' other threads and their children are recorded too
     bool off_cpu = false;
     bool per_thread = false;
     std::string cgroup;
     std::uint64_t keep_size = 0; ///< in bytes, of the files kept in the capture
     std::string groups;
     bool multiplex = true;
+    std::size_t pmu_counters = 0; ///< the most that a group may take besides cycles; 0 leaves it to trials
     LevelSource power_source = LevelSource::automatic;
     SpeSettings spe;
+    bool plain_apc = false; ///< the reader may know only gatord's captures
 
     /// Whether it asks for records, even with no counters.
     bool wants_records() const { return sample_rate != 0 || context_switches == Wish::yes || off_cpu || spe.is_wanted; }
 };
 
 std::vector<Option> declared_options();
-Settings read_settings(const Host& host);
+Settings read_settings(const Host& host, bool is_plain_apc = false);
 
 } // namespace gharial::cpu

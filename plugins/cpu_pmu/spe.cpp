@@ -2,6 +2,8 @@
 
 #include "plugins/cpu_pmu/pmu_schedule.hpp"
 
+#include <gharial/files.hpp>
+
 namespace gharial::cpu {
 namespace {
 
@@ -26,6 +28,25 @@ PlannedEvent spe_event(const SpeSettings& settings, const Kernel& kernel, const 
     return event;
 }
 
+void raise_period(const Host& host, const pmu::Cluster& cluster, perf_event_attr& attr) {
+    constexpr std::int64_t architected_least = 256;
+    const std::int64_t least =
+        read_integer(host, cluster.spe->folder() + "/caps/min_interval").value_or(architected_least);
+    if (static_cast<std::int64_t>(attr.sample_period) < least) {
+        host.warn("SPE samples every " + std::to_string(least) + " operations on " + cluster.id + ", not every " +
+                  std::to_string(attr.sample_period) + ": that is the shortest interval of " + cluster.spe->name);
+        attr.sample_period = static_cast<std::uint64_t>(least);
+    }
+}
+
+std::string explain_spe_error(int error) {
+    if (error == EBUSY) {
+        return " is busy: it serves one capture or profiler at a time, and another has it";
+    }
+    return " refuses it: " + error_text(error) +
+           (error == EOPNOTSUPP || error == E2BIG ? "; the core or the kernel lacks one of the filters" : "");
+}
+
 } // namespace
 
 void plan_spe(const Circumstances& given, bool with_kernel, Plan& plan) {
@@ -37,11 +58,10 @@ void plan_spe(const Circumstances& given, bool with_kernel, Plan& plan) {
         has_spe = true;
         PlannedEvent event = spe_event(given.settings.spe, plan.kernel, cluster);
         event.attr.exclude_kernel = !with_kernel;
+        raise_period(given.host, cluster, event.attr);
         if (const int error = try_together(given, {&event})) {
-            given.host.warn(
-                "SPE is not recorded on " + cluster.id + ": " + cluster.spe->name +
-                " refuses it: " + error_text(error) +
-                (error == EOPNOTSUPP || error == E2BIG ? "; the core or the kernel lacks one of the filters" : ""));
+            given.host.warn("SPE is not recorded on " + cluster.id + ": " + cluster.spe->name +
+                            explain_spe_error(error));
         } else {
             plan.events.push_back(std::move(event));
         }

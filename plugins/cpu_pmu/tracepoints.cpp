@@ -28,17 +28,8 @@ std::optional<std::size_t> Tracepoint::offset_of(std::string_view field) const {
     return std::nullopt;
 }
 
-std::string find_trace_events(const Host& host) {
-    for (const char* folder : {"/sys/kernel/tracing/events", "/sys/kernel/debug/tracing/events"}) {
-        if (File(host, folder, O_RDONLY | O_DIRECTORY)) {
-            return folder;
-        }
-    }
-    return {};
-}
-
-std::optional<Tracepoint> read_tracepoint(const Host& host, const std::string& trace_events, const std::string& name) {
-    auto format = trace_events.empty() ? std::nullopt : read_text(host, trace_events + "/" + name + "/format");
+std::optional<Tracepoint> read_tracepoint(const Host& host, const Tracefs& tracefs, const std::string& name) {
+    auto format = tracefs ? read_text(host, tracefs.path() + "/events/" + name + "/format") : std::nullopt;
     for (std::string_view rest = format ? *format : std::string_view(); !rest.empty();) {
         std::string_view line = take_line(rest);
         if (const auto id = take_until(line, ':') == "ID" ? to_unsigned(line) : std::nullopt) {
@@ -48,10 +39,8 @@ std::optional<Tracepoint> read_tracepoint(const Host& host, const std::string& t
     return std::nullopt;
 }
 
-std::string explain_missing_tracepoint(const std::string& trace_events, const std::string& name) {
-    return trace_events.empty() ? "tracefs is not mounted or not readable; as root, run `mount -t tracefs nodev "
-                                  "/sys/kernel/tracing`"
-                                : "this kernel has no tracepoint " + name;
+std::string explain_missing_tracepoint(const Tracefs& tracefs, const std::string& name) {
+    return tracefs ? "this kernel has no tracepoint " + name : tracefs.reason();
 }
 
 } // namespace gharial::cpu

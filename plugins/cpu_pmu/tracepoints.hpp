@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gharial/host.hpp>
+#include <gharial/tracefs.hpp>
 
 #include <optional>
 #include <string>
@@ -15,13 +15,12 @@ struct Tracepoint {
     std::optional<std::size_t> offset_of(std::string_view field) const;
 };
 
-/// The `events` folder of a mounted tracefs that this user can read; empty if there is none.
-std::string find_trace_events(const Host& host);
+constexpr const char* switch_tracepoint = "sched/sched_switch";
 
 /// `name` is like "power/cpu_idle".
-std::optional<Tracepoint> read_tracepoint(const Host& host, const std::string& trace_events, const std::string& name);
+std::optional<Tracepoint> read_tracepoint(const Host& host, const Tracefs& tracefs, const std::string& name);
 
 /// Why read_tracepoint gave nothing.
-std::string explain_missing_tracepoint(const std::string& trace_events, const std::string& name);
+std::string explain_missing_tracepoint(const Tracefs& tracefs, const std::string& name);
 
 } // namespace gharial::cpu

@@ -19,10 +19,17 @@ public:
 
     std::vector<Option> options() const override {
         return {pmu::tables_option,
+                pmu::pmus_xml_option,
+                {.type = GHARIAL_OPTION_TEXT,
+                 .name = "smmuv3_model",
+                 .description = "The SMMU's model or IIDR, such as mmu-600 or 483_43b; or two of them, as TCU,TBU",
+                 .default_value = "",
+                 .flags = GHARIAL_OPTION_SHARED | GHARIAL_OPTION_REMOTE},
                 {.type = GHARIAL_OPTION_TEXT,
                  .name = "terms",
                  .description = "Terms for all events of a PMU, such as arm_cmn_0/bynodeid,nodeid=0x8/",
-                 .default_value = ""}};
+                 .default_value = "",
+                 .flags = GHARIAL_OPTION_REMOTE}};
     }
 
     Status probe() override {
@@ -32,11 +39,10 @@ public:
                                        "uncore PMU, or its driver is not loaded");
         }
         try {
-            units_ = find_units(host, devices_,
-                                pmu::load_tables(host, pmu::Family::uncore, std::string(host.option("tables"))),
-                                read_term_settings());
-        } catch (const pmu::SyntaxError& error) {
-            return Status::failed(std::string("the option `terms`: ") + error.what());
+            units_ = find_units(host, devices_, pmu::load_tables(host, pmu::Family::uncore, pmu::chosen_tables(host)),
+                                read_term_settings(), host.option("smmuv3_model"));
+        } catch (const pmu::Error& error) {
+            return Status::failed(error.what());
         }
         const auto refusal = try_system_wide(host);
         return refusal ? Status::unavailable(refusal->text()) : Status::ok();
@@ -65,12 +71,16 @@ public:
 
     Status open(Request& request) override {
         recording_.emplace(host);
-        for (std::uint32_t index = 0; index < request.counters().size(); ++index) {
-            gharial_counter& counter = *request.counters()[index];
-            try {
-                add_counter(index, counter);
-            } catch (const pmu::Error& error) {
-                request.refuse(counter, error.what());
+        for (const bool by_default : {false, true}) {
+            for (std::uint32_t index = 0; index < request.counters().size(); ++index) {
+                gharial_counter& counter = *request.counters()[index];
+                try {
+                    if (is_default(counter) == by_default) {
+                        add_counter(index, counter);
+                    }
+                } catch (const pmu::Error& error) {
+                    request.refuse(counter, error.what());
+                }
             }
         }
         recording_->grant();
@@ -97,7 +107,12 @@ private:
     };
 
     std::vector<TermSetting> read_term_settings() const {
-        std::vector<TermSetting> settings = parse_term_settings(host.option("terms"));
+        std::vector<TermSetting> settings;
+        try {
+            settings = parse_term_settings(host.option("terms"));
+        } catch (const pmu::SyntaxError& error) {
+            throw pmu::SyntaxError(std::string("the option `terms`: ") + error.what());
+        }
         for (const TermSetting& setting : settings) {
             const auto is_meant = [&](const auto& device) { return device.is_uncore() && setting.applies_to(device); };
             if (std::none_of(devices_.begin(), devices_.end(), is_meant)) {

@@ -53,9 +53,28 @@ Recording::SharedEvent& Recording::find_or_open(const Unit& unit, const pmu::Enc
     return events_.emplace_back(std::move(event));
 }
 
+bool Recording::would_crowd_named(const Unit& unit, const pmu::Encoding& encoding) const {
+    int slots_taken = 0;
+    bool has_named = false;
+    for (const SharedEvent& event : events_) {
+        if (event.unit == &unit && event.encoding == encoding) {
+            return false;
+        }
+        if (event.unit == &unit && event.takes_a_slot()) {
+            ++slots_taken;
+            has_named |= !is_default(*event.readers.front().counter);
+        }
+    }
+    return has_named && unit.counters && slots_taken >= *unit.counters && SharedEvent{&unit, encoding}.takes_a_slot();
+}
+
 void Recording::add(std::uint32_t index, gharial_counter& counter, const Unit& unit, const pmu::Encoding& encoding) {
     if (counter.sample_period != 0) {
         throw pmu::Error("an uncore PMU can count but not sample; leave out the period");
+    }
+    if (is_default(counter) && would_crowd_named(unit, encoding)) {
+        throw pmu::Error(unit.pmu.device.name +
+                         " has no counter left for it, and a default gives way to those that were named");
     }
     find_or_open(unit, encoding).readers.push_back({index, &counter, Attributes(counter).find("class") == "absolute"});
     counter.total_bits = 0;

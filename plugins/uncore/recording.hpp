@@ -7,6 +7,10 @@
 
 namespace gharial::uncore {
 
+inline bool is_default(const gharial_counter& counter) {
+    return (counter.flags & GHARIAL_COUNTER_BY_DEFAULT) != 0;
+}
+
 class Recording {
 public:
     explicit Recording(const Host& host) : host_(host) {}
@@ -41,6 +45,7 @@ private:
     };
 
     SharedEvent& find_or_open(const Unit& unit, const pmu::Encoding& encoding);
+    bool would_crowd_named(const Unit& unit, const pmu::Encoding& encoding) const;
     void warn_of_unscheduled() const;
 
     const Host& host_;

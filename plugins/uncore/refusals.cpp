@@ -46,7 +46,7 @@ std::string spell(const pmu::Encoding& encoding) {
 const char* fix_for(int error) {
     switch (error) {
     case E2BIG: return "config3 needs Linux 6.3 or later";
-    case EBUSY:
+    case EBUSY: return "the PMU is busy: stop the capture or profiler that holds it, or record fewer of its events";
     case ENOSPC:
     case EAGAIN: return "record fewer events of this PMU, or stop what else is using it";
     case EMFILE:

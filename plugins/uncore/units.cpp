@@ -1,5 +1,7 @@
 #include "plugins/uncore/units.hpp"
 
+#include "plugins/uncore/smmu_model.hpp"
+
 #include <gharial/pmu/names.hpp>
 
 #include <algorithm>
@@ -42,7 +44,7 @@ public:
         unit.label = entry.name.empty() ? device : entry.name + " (" + device + ")";
         reserve_id(unit);
         if (const std::string cycles = entry.cycles.empty() ? "cycles" : entry.cycles;
-            !entry.cycles.empty() || unit.pmu.find_event(cycles) != nullptr) {
+            !entry.lacks_cycles && (!entry.cycles.empty() || unit.pmu.find_event(cycles) != nullptr)) {
             unit.cycles = make_event(unit, unit.id + "_ccnt", {"Cycles", cycles}, cycles);
             unit.cycles->title = "Cycles";
         }
@@ -157,13 +159,14 @@ std::optional<pmu::Encoding> Unit::encode(std::string_view counter, std::optiona
 }
 
 std::vector<Unit> find_units(const Host& host, std::span<const pmu::Device> devices, const pmu::Tables& tables,
-                             std::span<const TermSetting> settings) {
+                             std::span<const TermSetting> settings, std::string_view smmu_models) {
     UnitMaker maker;
     std::vector<Unit> units;
     for (const pmu::Device& device : devices) {
         if (device.is_uncore()) {
             pmu::Interface interface = pmu::read_interface(host, device);
-            const pmu::UncoreEntry entry = tables.uncore_for(device.name, interface.identifier);
+            const pmu::UncoreEntry entry =
+                tables.uncore_for(device.name, identifier_of(interface, tables, smmu_models));
             units.push_back(maker.make(std::move(interface), entry, terms_for(device, settings)));
         }
     }

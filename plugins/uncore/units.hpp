@@ -37,6 +37,6 @@ struct Unit {
 
 /// No two counters of the result have one name.
 std::vector<Unit> find_units(const Host& host, std::span<const pmu::Device> devices, const pmu::Tables& tables,
-                             std::span<const TermSetting> settings);
+                             std::span<const TermSetting> settings, std::string_view smmu_models);
 
 } // namespace gharial::uncore

@@ -87,6 +87,38 @@ def test_a_pid_covers_its_threads_and_children_and_nothing_else(tmp_path, board)
     assert (samples_in(result, "hot"), result["lost"]) == (0, 0)
 
 
+@pytest.mark.parametrize("inherit", ["no", "poll", "experimental"])
+def test_only_inherit_no_leaves_out_a_commands_threads_and_children(tmp_path, inherit):
+    family = [PROGRAMS / "family", PROGRAMS / "loadable.so", THREE_QUARTERS, 100]
+    result = record(tmp_path, "--kernel", "no", "--set", f"cpu_pmu.inherit={inherit}", "--", *family)
+    assert_sampled_once(result, "in_library", 200)
+    assert [samples_in(result, name) > 0 for name in ("in_thread", "in_child")] == [inherit != "no"] * 2
+
+
+def test_inherit_no_attaches_to_the_given_thread_alone(tmp_path):
+    capture = tmp_path / "cpu.apc"
+    with waiting_program("resident") as target:
+        (thread,) = set(os.listdir(f"/proc/{target.pid}/task")) - {str(target.pid)}
+        with recording(capture, target, "--kernel", "no", "--set", "cpu_pmu.inherit=no", "-p", thread):
+            let_work(target)
+    result = report(capture)
+    assert_sampled_once(result, "in_early_thread", 200)
+    assert [name for name in RESIDENT_WORK if samples_in(result, name)] == ["in_early_thread"]
+
+
+def test_a_ring_can_be_sized_in_pages(tmp_path):
+    script = "grep perf_event /proc/$PPID/maps"
+    maps = run("record", "-o", tmp_path / "cpu.apc", "--set", "cpu_pmu.ring_pages=16", "--", "sh", "-c", script).stdout
+    ranges = [line.split()[0].split("-") for line in maps.splitlines()]
+    assert {int(end, 16) - int(start, 16) for start, end in ranges} == {17 * resource.getpagesize()}
+
+
+@needs_root
+def test_a_cgroups_path_cannot_leave_its_file_system(tmp_path):
+    provider = record(tmp_path, "--cgroup", f"../../..{tmp_path}", "-t", 0.05)["providers"]["cpu_pmu"]
+    assert "may not have `..`" in provider["reason"]
+
+
 @needs_root
 def test_system_wide_covers_old_and_new_processes(tmp_path, board):
     capture = tmp_path / "cpu.apc"

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 from cpu_support import FAULTS_AND_NAPS, THREE_QUARTERS, frames_of, needs_perf, notes, record, samples_in, with_faults
@@ -49,11 +50,19 @@ class Board:
         """The events of the command itself, without the trials."""
         return [each for each in map(json.loads, (self.folder / "opened").read_text().splitlines()) if each["inherit"]]
 
+    def events_xml(self):
+        return ElementTree.parse(self.folder / "cpu.apc/events.xml").getroot()
+
     def groups(self):
         groups = {}
         for event in self.opened():
             groups.setdefault(event["leader"], []).append(event["config"])
         return sorted(map(sorted, groups.values()))
+
+
+def with_options(folder, **options):
+    (folder / "options.yaml").write_text(json.dumps({"providers": {"cpu_pmu": {"options": options}}}))
+    return "--board", folder / "options.yaml"
 
 
 def on_little(*events):
@@ -91,7 +100,8 @@ def test_the_cores_of_real_boards_are_named(tmp_path):
 def test_a_known_core_without_a_pmu_offers_no_hardware_counters(tmp_path):
     root = write_tree(tmp_path / "root", {"proc/cpuinfo": cpuinfo(0xD03), f"{PMUS}/software/type": "1\n"})
     faults = with_faults("perf_event_open type!1 fail=ENOENT")
-    assert not [each for each in run_json("list", "--root", root, **faults) if each["name"].startswith(LITTLE)]
+    names = [each["name"] for each in run_json("list", "--root", root, **faults)]
+    assert {name for name in names if name.startswith(LITTLE)} == {f"{LITTLE}_user", f"{LITTLE}_system"}
     result = record(tmp_path, "--root", root, "-C", f"{LITTLE}_ccnt,PERF_COUNT_SW_PAGE_FAULTS", *ON_CPU_0, **faults)
     assert "no PMU for these cores" in result["refused"][f"{LITTLE}_ccnt"]
     assert_counts_the_faults(result["counters"]["PERF_COUNT_SW_PAGE_FAULTS"])
@@ -164,7 +174,7 @@ def test_each_bad_event_costs_only_itself(tmp_path):
         f"{LITTLE}_L1D_CACHE_REFILL": "this core lacks the event",
         f"{LITTLE}_cnt0": "too wide",
         f"{LITTLE}_BR_MIS_PRED": "too many events",
-        f"{BIG}_ccnt": "something else holds the PMU",
+        f"{BIG}_ccnt": "the PMU is busy",
     }
     assert result["refused"].keys() == expected.keys()
     for name, reason in expected.items():
@@ -308,6 +318,7 @@ def test_gatords_configuration_turns_spe_on(tmp_path, inverse, config1, config3)
     [
         ({}, "", "no arm_spe PMU"),
         (SPE_FILES, "perf_event_open type=50 fail=EOPNOTSUPP", "lacks one of the filters"),
+        (SPE_FILES, "perf_event_open type=50 fail=EBUSY", "arm_spe_0 is busy"),
         (SPE_FILES, "map offset>0 fail=ENOMEM", "cannot map its buffer"),
     ],
 )
@@ -315,6 +326,79 @@ def test_without_spe_the_rest_is_recorded(tmp_path, files, faults, reason):
     result = Board(tmp_path, files=files, more_pmus="; type=50 aux=1", faults=faults).record(*spe(), *ON_CPU_0)
     assert reason in notes(result)
     assert_counts_the_faults(result["counters"][f"{LITTLE}_ccnt"])
+
+
+@needs_two_cpus
+def test_spe_is_described_and_keeps_to_its_shortest_interval(tmp_path):
+    files = SPE_FILES | {f"{PMUS}/arm_spe_0/caps/min_interval": "1024\n"}
+    board = Board(tmp_path, files=files, more_pmus="; type=50 cpu=1 aux=1000")
+    result = board.record(*spe(period=1), *ON_CPU_0)
+    assert [each["period"] for each in board.opened() if each["type"] == 50] == [1024]
+    assert f"SPE samples every 1024 operations on {BIG}, not every 1:" in notes(result)
+    assert [each.get("id") for each in board.events_xml().findall("spe")] == ["armv8.2_spe"]
+
+
+@needs_two_cpus
+def test_metrics_name_gatords_groups(tmp_path):
+    board = Board(tmp_path)
+    board.record(*ON_CPU_0)
+    events = {each.get("counter"): each.get("metric_groups") for each in board.events_xml().iter("event")}
+    assert events[f"{BIG}_metric_ipc"] == "general,basic,workflow_topdown_basic,workflow_all"
+    assert events[f"{BIG}_metric_l1d_cache_mpki"] == "mpki,l1d_cache_effectiveness,workflow_all"
+    assert events[f"{BIG}_ccnt"] is None
+    assert board.events_xml().find("spe") is None
+
+
+@needs_two_cpus
+def test_the_number_of_counters_can_be_given(tmp_path):
+    board = Board(tmp_path)
+    for count in 2, 20:
+        listed = run_json("list", "--root", board.root, *with_options(tmp_path, pmu_counters=count), **board.options)
+        assert sum(each["name"].startswith(f"{LITTLE}_cnt") for each in listed) == count
+    chosen = on_little("L1D_CACHE", "BR_MIS_PRED", "INST_RETIRED", "ccnt")
+    result = board.record(*with_options(tmp_path, pmu_counters=2, multiplex=False), *chosen, *ON_CPU_0)
+    assert list(result["refused"]) == [f"{LITTLE}_INST_RETIRED"]
+
+
+def pmus_xml(folder, text, encoding="utf-8"):
+    (folder / "pmus.xml").write_text(text, encoding=encoding)
+    return with_options(folder, pmus_xml=str(folder / "pmus.xml"))
+
+
+@needs_two_cpus
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_gatords_pmus_xml_adds_a_core(tmp_path, encoding):
+    text = f"""<pmus version="2">
+        <pmu id="Acme" core_name="Acme One" counter_set="{LITTLE}" pmnc_counters="3" dt_name="acme,one">
+          <cpuid id="0x41ffe"/></pmu>
+        <pmu id="Mine" core_name="Mine" cpuid="0x41d08" pmnc_counters="6" profile="8a"/></pmus>"""
+    board = Board(tmp_path, files={"proc/cpuinfo": cpuinfo(0xFFE, 0xD08)})
+    (board.root / PMUS / "armv8_cortex_a53").rename(board.root / PMUS / "armv8_pmuv3")
+    chosen = ["-C", f"Acme_ccnt,Acme_cnt2:4,Acme_metric_ipc,{BIG}_ccnt"]
+    result = board.record(*pmus_xml(tmp_path, text, encoding), *chosen, *ON_CPU_0)
+    assert board.groups() == [[4], [8, 0x11], [0x11]]
+    assert_counts_the_faults(result["counters"]["Acme_cnt2"])
+    assert f"pmus.xml:4: the cpuid 0x41d08 stays {BIG}" in notes(result)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "1: this is not well-formed XML"),
+        ("<events/>", "1: the root must be <pmus>"),
+        ('<pmus version="1"/>', "1: version must be 2"),
+        ('<pmus version="2">\n<pmu id="a" core_name="A" pmnc_counters="6"/></pmus>', "2: <pmu> needs cpuid="),
+        ('<pmus version="2">\n\n<uncore_pmu id="a" core_name="A" pmnc_counters="x"/></pmus>', "3: pmnc_counters must"),
+        (
+            '<pmus version="2">\n<smmuv3 id="a" core_name="A" pmnc_counters="4"/></pmus>',
+            "2: id must be a name with TBU",
+        ),
+    ],
+)
+def test_a_mistake_in_pmus_xml_has_a_file_and_a_line(tmp_path, text, reason):
+    provider = run_json("doctor", *pmus_xml(tmp_path, text), status=None)["providers"]["cpu_pmu"]
+    assert provider["state"] == "failed"
+    assert f"{tmp_path}/pmus.xml:{reason}" in provider["reason"]
 
 
 def test_a_misspelt_pmu_is_an_error():

@@ -58,7 +58,7 @@ def record_a_change(command, root, counter, path, text, *arguments):
 def test_the_frequency_is_polled_without_tracefs(root):
     counter, said = record_a_change([GHARIAL], root, "freq", FREQUENCY, "1800000\n")
     assert (counter["min"], counter["max"], counter["units"]) == (600e6, 1800e6, "Hz")
-    assert "CPU frequencies are polled from sysfs: tracefs is not mounted" in said
+    assert "CPU frequencies are polled from sysfs: this kernel shows no tracing directory" in said
 
 
 @needs_root
@@ -82,7 +82,7 @@ def test_the_idle_state_is_polled_from_residencies(root):
 def test_a_tracepoint_that_was_demanded_is_not_replaced(tmp_path, root):
     chosen = ["-C", f"{CLUSTER}_freq,{CLUSTER}_irq,PERF_COUNT_SW_CPU_CLOCK", "--set", "cpu_pmu.power_source=tracepoint"]
     refused = record(tmp_path, "--root", root, *chosen, "--", "true")["refused"]
-    assert ["mount -t tracefs" in reason for reason in refused.values()] == [True, True]
+    assert ["no tracing directory" in reason for reason in refused.values()] == [True, True]
 
 
 @needs_root

@@ -79,6 +79,42 @@ def test_a_pmu_that_no_table_knows_is_found(root, board):
     assert counters["vendor_l3c0_time"]["units"] == "ms"
 
 
+def test_gatords_pmus_xml_describes_a_pmu(root):
+    path = root.parent / "pmus.xml"
+    entry = '<uncore_pmu id="vendor_l3c%d" core_name="Vendor L3" pmnc_counters="2" has_cycles_counter="no"/>'
+    path.write_text(f'<pmus version="2">{entry}</pmus>')
+    counters = listed(root, *with_options(root, pmus_xml=str(path)))
+    assert sorted(name for name in counters if "cnt" in name) == ["vendor_l3c0_cnt0", "vendor_l3c0_cnt1"]
+    assert "Vendor L3" in counters["vendor_l3c0_faults"]["title"]
+
+
+@pytest.mark.parametrize(
+    ("model", "tcu", "tbu"),
+    [
+        ("", "SMMUv3", "SMMUv3"),
+        ("mmu-600", "MMU-600 TCU", "MMU-600 TBU"),
+        ("4872243B,488_43b", "MMU-700 TCU", "MMU-700 TBU"),
+        ("mmu-700,acme", "MMU-700 TCU", "Acme TBU"),
+        ("483_43b,7771243b", "MMU-600 TCU", "Acme TBU"),
+    ],
+)
+def test_an_smmus_model_can_be_given(root, model, tcu, tbu):
+    add_pmu(root, "smmuv3_pmcg_1", {"tlb_miss": "event=0x2", "config_struct_access": "event=0x5"})
+    add_pmu(root, "smmuv3_pmcg_2", {"tlb_miss": "event=0x2"})
+    path = root.parent / "pmus.xml"
+    path.write_text('<pmus version="2"><smmuv3 id="SMMUv3_TBU_777_43b" core_name="Acme" pmnc_counters="4"/></pmus>')
+    counters = listed(root, *with_options(root, smmuv3_model=model, pmus_xml=str(path)))
+    assert tcu in counters["smmuv3_pmcg_1_tlb_miss"]["title"]
+    assert tbu in counters["smmuv3_pmcg_2_tlb_miss"]["title"]
+
+
+def test_an_unknown_smmu_is_named(root):
+    add_pmu(root, "smmuv3_pmcg_2", {"tlb_miss": "event=0x2"})
+    doctor = run_json("doctor", "--root", root, *with_options(root, smmuv3_model="mmu-6000"), status=None)
+    assert "no TBU is called 'mmu-6000'" in doctor["providers"]["uncore"]["reason"]
+    assert "MMU-600, MMU-700" in doctor["providers"]["uncore"]["reason"]
+
+
 def test_named_events_slots_and_cycles_count(root, board):
     chosen = f"vendor_l3c0_ccnt,vendor_l3c0_time,vendor_l3c0_cnt3:{CLOCK},vendor_l3c0_cnt0:{NOTHING}"
     result = record(root, "--board", board, "-C", chosen)

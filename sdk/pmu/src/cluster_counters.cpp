@@ -51,11 +51,40 @@ void add_named_category(EventsXml& xml, const Cluster& cluster) {
     }
 }
 
+/// With the names that gatord's -M and -C give to sets of groups.
+std::string groups_of(const Metric& metric) {
+    const bool is_basic = ("," + metric.groups + ",").find(",basic,") != std::string::npos;
+    return metric.groups + (metric.groups.empty() ? "" : ",") + (is_basic ? "workflow_topdown_basic," : "") +
+           "workflow_all";
+}
+
+/// The packets that every SPE has, by the architecture's numbers.
+std::string spe_element(const Cluster& cluster) {
+    return "<spe id=\"" + cluster.spe_id + R"(" name="Statistical Profiling Extension">
+<address index="0" name="PC" type="instruction" description="The sampled instruction"/>
+<address index="1" name="Branch target" type="instruction" description="Where a branch went"/>
+<address index="2" name="Virtual address" type="virtual" description="The data that was accessed"/>
+<address index="3" name="Physical address" type="physical" description="The same data's place in memory"/>
+<counter index="0" name="Total latency" type="latency" unit="cycles" description="From dispatch to completion"/>
+<counter index="1" name="Issue latency" type="latency" unit="cycles" description="From dispatch to issue"/>
+<counter index="2" name="Translation latency" type="latency" unit="cycles" description="Spent in the MMU"/>
+<event bit="1" filter-bit="1" name="Retired" description="The operation completed"/>
+<event bit="3" filter-bit="3" condition-bit="2" name="L1 data cache miss" description="It refilled the L1 data cache"/>
+<event bit="5" filter-bit="5" condition-bit="4" name="TLB miss" description="It walked the page tables"/>
+<event bit="6" name="Not taken" description="Its condition failed"/>
+<event bit="7" filter-bit="7" name="Mispredicted" description="The branch was predicted wrongly"/>
+<event bit="9" condition-bit="8" name="Last-level cache miss" description="It missed the last-level cache"/>
+<event bit="10" name="Remote access" description="It reached another socket"/>
+</spe>
+)";
+}
+
 void add_metric_category(EventsXml& xml, const Cluster& cluster) {
     xml.begin_category(label_of(cluster) + ": Metrics", {{"per_cpu", "yes"}});
     for (const Metric& metric : cluster.metrics) {
         xml.add_event({{"counter", cluster.id + "_metric_" + metric.id},
                        {"formula", metric.formula},
+                       {"metric_groups", groups_of(metric)},
                        {"title", title_of(cluster, metric.title)},
                        {"name", metric.name},
                        {"class", "absolute"},
@@ -103,7 +132,8 @@ std::string events_xml(const Cluster& cluster) {
     add_slot_category(xml, cluster);
     add_named_category(xml, cluster);
     add_metric_category(xml, cluster);
-    return with_counter_set(xml, cluster.id, cluster.counters);
+    std::string text = with_counter_set(xml, cluster.id, cluster.counters);
+    return cluster.spe ? text.insert(text.rfind("</events>"), spe_element(cluster)) : text;
 }
 
 std::vector<Withdrawal> lacking_counters(const Cluster& cluster) {

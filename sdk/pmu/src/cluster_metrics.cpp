@@ -92,8 +92,8 @@ std::vector<Metric> metrics_of(const Cluster& cluster, const CoreEntry& core, st
                 const bool is_known = std::any_of(metrics.begin(), metrics.end(),
                                                   [&](const Metric& metric) { return same_name(metric.id, entry.id); });
                 if (auto formula = is_known ? std::nullopt : binder.bind(entry.formula, allow_lacking)) {
-                    metrics.push_back(
-                        {entry.id, entry.title, entry.name, std::move(*formula), entry.units, entry.description});
+                    metrics.push_back({entry.id, entry.title, entry.name, std::move(*formula), entry.units,
+                                       entry.description, entry.groups});
                 }
             }
         }

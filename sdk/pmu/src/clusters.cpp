@@ -109,7 +109,7 @@ private:
 
 } // namespace
 
-std::vector<Cluster> find_clusters(const Host& host, std::span<const Device> devices, const std::string& tables) {
+std::vector<Cluster> find_clusters(const Host& host, std::span<const Device> devices, const UsersTables& tables) {
     const Topology topology = read_topology(host.root());
     const bool is_generic = !is_arm(topology, devices);
     const Tables known = load_tables(host, is_generic ? Family::generic : Family::arm, tables);

@@ -155,6 +155,14 @@ std::string Element::text(std::string_view attribute, std::string_view otherwise
     return std::string(find(attribute).value_or(otherwise));
 }
 
+std::string read_spe_id(const Element& element, std::string_view otherwise) {
+    std::string id = element.text("spe", otherwise);
+    if (!std::all_of(id.begin(), id.end(), [](char c) { return is_name_character(c) || c == '.' || c == '-'; })) {
+        element.refuse_value("spe", "a name such as armv8.2_spe");
+    }
+    return id;
+}
+
 Element parse_table(std::string_view bytes) {
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size());
@@ -163,7 +171,7 @@ Element parse_table(std::string_view bytes) {
         throw Mistake(line_at(ends, result.offset), "this is not well-formed XML: " + lower(result.description()));
     }
     if (const pugi::xml_node second = document.first_child().next_sibling()) {
-        throw Mistake(line_at(ends, second.offset_debug()), "a second root element; a file holds one <tables>");
+        throw Mistake(line_at(ends, second.offset_debug()), "a second root element; a file holds one");
     }
     return to_element(document.first_child(), ends, 1);
 }

@@ -40,6 +40,9 @@ struct Element {
     std::string text(std::string_view attribute, std::string_view otherwise = {}) const;
 };
 
+/// The `spe` attribute, which goes into XML as it is. Throws Mistake.
+std::string read_spe_id(const Element& element, std::string_view otherwise = {});
+
 /// The root. Throws Mistake.
 Element parse_table(std::string_view bytes);
 

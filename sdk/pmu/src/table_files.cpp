@@ -97,12 +97,12 @@ std::string bytes_of(const fs::path& file) {
 
 } // namespace
 
-Tables load_tables(const Host& host, Family family, const std::string& directory) {
-    const std::vector<fs::path> files = dropped_in_files(host, directory);
+Tables load_tables(const Host& host, Family family, const UsersTables& users) {
+    const std::vector<fs::path> files = dropped_in_files(host, users.directory);
     Tables tables;
     for (const BuiltInTable& table : built_in_tables) {
         // A dropped-in file may build on any of them.
-        if (!files.empty() || table.path.starts_with(folder_of(family))) {
+        if (!files.empty() || !users.pmus_xml.empty() || table.path.starts_with(folder_of(family))) {
             tables.add(table.text, std::string(table.path));
         }
     }
@@ -113,7 +113,17 @@ Tables load_tables(const Host& host, Family family, const std::string& directory
             host.warn(std::string(error.what()) + " (this table is left out)");
         }
     }
+    if (!users.pmus_xml.empty()) {
+        for (const std::string& warning : tables.add_gatord_pmus(bytes_of(users.pmus_xml), users.pmus_xml)) {
+            // They are about cores, so the uncore provider need not repeat them.
+            family == Family::uncore ? host.debug(warning) : host.warn(warning);
+        }
+    }
     return tables;
+}
+
+UsersTables chosen_tables(const Host& host) {
+    return {std::string(host.option(tables_option.name)), std::string(host.option(pmus_xml_option.name))};
 }
 
 } // namespace gharial::pmu

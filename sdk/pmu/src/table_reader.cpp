@@ -42,15 +42,24 @@ std::string read_formula(const Element& element) {
     return formula;
 }
 
+std::string read_groups(const Element& element) {
+    std::string groups = lower(element.text("groups"));
+    if (groups.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_,") != std::string::npos) {
+        element.refuse_value("groups", "names with commas between, such as mpki,general");
+    }
+    return groups;
+}
+
 MetricEntry read_metric(const Element& element) {
-    element.allow_only({"id", "title", "name", "formula", "units", "description"});
+    element.allow_only({"id", "title", "name", "formula", "units", "description", "groups"});
     const std::string id = element.identifier("id");
     return {id,
             element.text("title", "Metrics"),
             element.text("name", id),
             read_formula(element),
             element.text("units"),
-            element.text("description")};
+            element.text("description"),
+            read_groups(element)};
 }
 
 Definition read_definition(const Element& element) {
@@ -155,7 +164,7 @@ void add_core(Tables& tables, const Element& element) {
                         "unnamed", "without"});
     CoreEntry core = inherit(tables, element);
     core.name = element.text("name", core.name);
-    core.spe = element.text("spe", core.spe);
+    core.spe = read_spe_id(element, core.spe);
     core.counters = static_cast<int>(element.number("counters", most_counters).value_or(core.counters));
     core.slots = static_cast<int>(element.number("slots", 255).value_or(core.slots));
     core.cycles = element.code("cycles").value_or(core.cycles);
@@ -204,7 +213,9 @@ void add_root(Tables& tables, const Element& root) {
     constexpr std::size_t most_elements = 4096;
     if (root.name != "tables") {
         root.refuse("the root must be <tables>, not " + quote(root.name) +
-                    (root.name == "events" ? "; give events XML to -E" : ""));
+                    (root.name == "events" ? "; give events XML to -E"
+                     : root.name == "pmus" ? "; give a pmus.xml to the option pmus_xml"
+                                           : ""));
     }
     std::size_t elements = 0;
     for (const Element& element : root.children) {

@@ -86,6 +86,7 @@ UncoreEntry Tables::uncore_for(const std::string& device, const std::string& ide
         }
         merged.name = entry.name.empty() ? merged.name : entry.name;
         merged.cycles = entry.cycles.empty() ? merged.cycles : entry.cycles;
+        merged.lacks_cycles = entry.cycles.empty() && (merged.lacks_cycles || entry.lacks_cycles);
         merged.counters = entry.counters ? entry.counters : merged.counters;
         for (const EventEntry& event : entry.events) {
             std::erase_if(merged.events, [&](const EventEntry& known) { return same_name(known.name, event.name); });

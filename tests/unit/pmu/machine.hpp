@@ -43,7 +43,7 @@ public:
 
     std::vector<Cluster> clusters() const {
         const std::string tables = tree.root() + "/tables";
-        return find_clusters(host, list_devices(host), std::filesystem::exists(tables) ? tables : "");
+        return find_clusters(host, list_devices(host), {std::filesystem::exists(tables) ? tables : ""});
     }
 };
 

@@ -87,7 +87,7 @@ TEST(Metrics, SlotsComeFromSysfs) {
 TEST(Metrics, TheHostAcceptsEveryCoresXml) {
     const Machine machine;
     std::vector<std::uint32_t> cpuids{0x41fff};
-    for (const auto& core : load_tables(machine.host, Family::arm, "").cores) {
+    for (const auto& core : load_tables(machine.host, Family::arm, {}).cores) {
         cpuids.insert(cpuids.end(), core->cpuids.begin(), core->cpuids.end());
     }
     machine.set_cpus(cpuids);

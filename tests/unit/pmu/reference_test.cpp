@@ -41,7 +41,7 @@ protected:
 
     static std::uint32_t hex(std::string_view text) { return to_unsigned(text, 16).value(); }
 
-    const Tables tables = load_tables(Machine().host, Family::arm, "");
+    const Tables tables = load_tables(Machine().host, Family::arm, {});
 };
 
 TEST_F(Reference, EveryCoreIsKnown) {
@@ -77,7 +77,7 @@ TEST_F(Reference, EveryCoreHasExactlyItsEvents) {
 }
 
 TEST_F(Reference, EveryUncorePmuIsKnown) {
-    const Tables uncores = load_tables(Machine().host, Family::uncore, "");
+    const Tables uncores = load_tables(Machine().host, Family::uncore, {});
     for (const auto& row : rows_of("hardware/uncore-pmus.tsv")) {
         const std::size_t number = row[1].find("%d");
         const std::string device =

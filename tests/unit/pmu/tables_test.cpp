@@ -130,7 +130,7 @@ TEST(DroppedIn, FilesThatAreNoTablesAreNamed) {
     ASSERT_EQ(::mkfifo((machine.tree.root() + "/tables/4.xml").c_str(), 0600), 0);
     machine.drop_in("notes.txt", "not read");
     machine.clusters();
-    load_tables(machine.host, Family::uncore, machine.tree.root() + "/absent");
+    load_tables(machine.host, Family::uncore, {machine.tree.root() + "/absent"});
     EXPECT_THAT(machine.warnings, ElementsAre(HasSubstr("1.xml:1: this is not well-formed"),
                                               HasSubstr("give events XML to -E"), HasSubstr("limit of 1 MiB"),
                                               HasSubstr("not a plain file"), HasSubstr("absent: No such file")));
@@ -146,12 +146,12 @@ TEST(DroppedIn, ADefinitionThatNeedsItselfGivesNoMetric) {
 
 TEST(BuiltIn, OnlyOneFamilyIsParsed) {
     const Machine machine;
-    EXPECT_EQ(load_tables(machine.host, Family::generic, "").cores.size(), 1U);
-    EXPECT_THAT(load_tables(machine.host, Family::uncore, "").cores, IsEmpty());
+    EXPECT_EQ(load_tables(machine.host, Family::generic, {}).cores.size(), 1U);
+    EXPECT_THAT(load_tables(machine.host, Family::uncore, {}).cores, IsEmpty());
 }
 
 TEST(BuiltIn, UncoreEntriesAddUp) {
-    const Tables tables = load_tables(Machine().host, Family::uncore, "");
+    const Tables tables = load_tables(Machine().host, Family::uncore, {});
     const UncoreEntry entry = tables.uncore_for("smmuv3_pmcg_7ff00", "0x4842143b");
     EXPECT_EQ(entry.name, "MMU-600 TBU");
     EXPECT_EQ(entry.counters, 64);

@@ -4,6 +4,7 @@
 
 #include <gharial/pmu/device.hpp>
 #include <gharial/pmu/encoding.hpp>
+#include <gharial/pmu/tables.hpp>
 
 #include <span>
 
@@ -27,6 +28,7 @@ struct Metric {
     std::string formula; ///< over whole counter names
     std::string units;
     std::string description;
+    std::string groups;
 };
 
 struct Cluster {
@@ -47,7 +49,7 @@ struct Cluster {
     std::vector<Metric> metrics;
 };
 
-/// In order of their first CPU. Every CPU is in exactly one. `tables` is the value of tables_option.
-std::vector<Cluster> find_clusters(const Host& host, std::span<const Device> devices, const std::string& tables = {});
+/// In order of their first CPU. Every CPU is in exactly one.
+std::vector<Cluster> find_clusters(const Host& host, std::span<const Device> devices, const UsersTables& tables = {});
 
 } // namespace gharial::pmu

@@ -27,6 +27,7 @@ struct MetricEntry {
     std::string formula;
     std::string units;
     std::string description;
+    std::string groups; ///< such as "mpki,branch_effectiveness"
 };
 
 /// A name for part of a formula.
@@ -68,7 +69,11 @@ struct UncoreEntry {
     std::optional<int> counters;
     std::string cycles; ///< the terms of its cycle counter; may be empty
     std::vector<EventEntry> events;
+    bool lacks_cycles = false; ///< whatever sysfs shows
 };
+
+/// The `device` of the entries for SMMUv3.
+constexpr const char* smmu_devices = "smmuv3_pmcg_*";
 
 /// Later entries win.
 struct Tables {
@@ -78,6 +83,9 @@ struct Tables {
 
     /// Adds all of a file, or throws an Error that gives `origin` and the line, and adds nothing.
     void add(std::string_view bytes, const std::string& origin);
+
+    /// The same for gatord's pmus.xml, whose entries cannot replace others. Returns warnings.
+    std::vector<std::string> add_gatord_pmus(std::string_view bytes, const std::string& origin);
 
     /// Each is null if there is none.
     std::shared_ptr<const CoreEntry> core_by_id(std::string_view id) const;
@@ -90,14 +98,27 @@ struct Tables {
 
 enum class Family { arm, generic, uncore };
 
-/// The built-in tables of one family, then the dropped-in files, with those of `directory` last if it is not empty.
-/// A bad file is left out with a warning.
-Tables load_tables(const Host& host, Family family, const std::string& directory);
+/// Each may be empty.
+struct UsersTables {
+    std::string directory{};
+    std::string pmus_xml{};
+};
 
-/// The option whose value is that `directory`, for a provider to declare.
+/// The built-in tables of one family, then the dropped-in files, then the user's. A bad file in a directory is left
+/// out with a warning; a bad pmus.xml throws Error.
+Tables load_tables(const Host& host, Family family, const UsersTables& users);
+
+/// For a provider that has declared the two options below.
+UsersTables chosen_tables(const Host& host);
+
 constexpr gharial_option tables_option{.type = GHARIAL_OPTION_TEXT,
                                        .name = "tables",
                                        .description = "A directory of more PMU tables",
                                        .default_value = ""};
+constexpr gharial_option pmus_xml_option{.type = GHARIAL_OPTION_TEXT,
+                                         .name = "pmus_xml",
+                                         .description = "More PMUs, in the format of gatord's pmus.xml",
+                                         .default_value = "",
+                                         .flags = GHARIAL_OPTION_SHARED};
 
 } // namespace gharial::pmu
