@@ -3,14 +3,17 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
 find_library(GHARIAL_IBERTY iberty REQUIRED)
 
-gharial_sources_in(sources capture process symbols unwind report)
+gharial_sources_in(sources capture process symbols unwind trace report)
+# A counter's regex means the same here as in the agent, and takes linear time.
+list(APPEND sources ../plugins/fs_poll/regex_matcher.cpp ../plugins/fs_poll/regex_program.cpp)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
   PUBLIC gharial_base gharial_events
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::zstd ZLIB::ZLIB ${GHARIAL_IBERTY}
-    ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB
+    ${GHARIAL_IBERTY} ${CMAKE_DL_LIBS})
 
 add_subdirectory(plugin)
 add_subdirectory(remote)

@@ -17,9 +17,11 @@ def test_reference_capture(tmp_path, name):
 
     assert figures["complete"]
     assert figures["samples_by_event"] == expected["samples_by_event"]
-    assert {name: series(counter) for name, counter in figures["counters"].items()} == {
-        name: series(counter) for name, counter in expected["counters"].items()
-    }
+    # That decoder applies no counter's `arg` or `regex`. test_trace.py checks these three against their events.
+    from_fields = {"ftrace_ext4_ext4_da_write", "ftrace_test_fdatasync", "ftrace_test_xmit"}
+    assert figures["counters"].keys() == expected["counters"].keys()
+    for counter in expected["counters"].keys() - from_fields:
+        assert series(figures["counters"][counter]) == series(expected["counters"][counter]), counter
     assert (figures["duration_ns"], figures["lost"]) == (expected["duration_ns"], expected["lost_records"])
     sampler = "PERF_COUNT_SW_PAGE_FAULTS" if name == "event-sampling" else "software:cpu-clock"
     assert figures["samples"] == expected["samples_by_event"][sampler]

@@ -115,7 +115,7 @@ void decode_attrs_frame(Cursor& frame, Pass& pass) {
             break;
         case Message::kallsyms: pass.sinks.send(&Sink::on_kernel_symbols, frame.cstr()); break;
         case Message::counters: decode_core_values(frame, pass); break;
-        case Message::header_page:
+        case Message::header_page: pass.sinks.send(&Sink::on_trace_page_header, frame.cstr()); break;
         case Message::header_event: frame.cstr(); break;
         case Message::metric_event_key: frame.skip_packed(4); break;
         case Message::kernel_build_id: pass.sinks.send(&Sink::on_kernel_build_id, frame.str()); break;

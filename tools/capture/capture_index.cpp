@@ -1,6 +1,5 @@
 #include "tools/capture/capture_index.hpp"
 
-#include <gharial/parse.hpp>
 #include <linux/perf_event.h>
 
 namespace gharial::tools {
@@ -33,23 +32,19 @@ const PerfEvent* CaptureIndex::event_with_id(std::uint64_t id) const {
     return event == events_.end() ? nullptr : &event->second;
 }
 
-std::string_view CaptureIndex::tracepoint_name(std::uint64_t id) const {
-    const auto found = tracepoints_.find(id);
-    return found == tracepoints_.end() ? std::string_view() : found->second.name;
+std::string_view CaptureIndex::attribute(std::string_view name) const {
+    const auto found = attributes_.find(name);
+    return found == attributes_.end() ? std::string_view() : found->second;
 }
 
-std::optional<std::size_t> CaptureIndex::tracepoint_field(std::uint64_t id, std::string_view field) const {
-    const auto found = tracepoints_.find(id);
-    std::string_view lines = found == tracepoints_.end() ? std::string_view() : found->second.fields;
-    while (!lines.empty()) {
-        // "field:pid_t next_pid; offset:56; size:4; signed:1;"
-        std::string_view line = take_line(lines);
-        const std::string_view declaration = take_until(line, ';');
-        if (declaration.substr(declaration.rfind(' ') + 1) == field && trim(take_until(line, ':')) == "offset") {
-            return to_unsigned(take_until(line, ';'));
-        }
-    }
-    return std::nullopt;
+std::string_view CaptureIndex::tracepoint_name(std::uint64_t id) const {
+    const auto found = trace_formats_.find(id);
+    return found == trace_formats_.end() ? std::string_view() : found->second.name;
+}
+
+const TraceField* CaptureIndex::tracepoint_field(std::uint64_t id, std::string_view field) const {
+    const auto found = trace_formats_.find(id);
+    return found == trace_formats_.end() ? nullptr : found->second.find(field);
 }
 
 const PerfEvent* CaptureIndex::switch_event() const {
@@ -93,12 +88,9 @@ void CaptureIndex::on_summary(const Summary& summary) {
 }
 
 void CaptureIndex::on_trace_format(std::string_view text) {
-    std::string_view name = take_line(text);
-    std::string_view id = take_line(text);
-    if (take_word(name) == "name:" && take_word(id) == "ID:") {
-        if (const auto number = to_unsigned(id)) {
-            tracepoints_[*number] = {std::string(trim(name)), std::string(text)};
-        }
+    if (auto format = parse_trace_format(text)) {
+        const std::uint64_t id = format->id;
+        trace_formats_[id] = std::move(*format);
     }
 }
 

@@ -12,7 +12,7 @@
 namespace gharial::tools {
 namespace {
 
-Summary parse_summary(Cursor& frame) {
+Summary parse_summary(Cursor& frame, const Sinks& sinks) {
     if (frame.str() != apc::newline_canary) {
         throw Malformed("the summary is damaged, perhaps by a copy that changed line endings");
     }
@@ -22,6 +22,7 @@ Summary parse_summary(Cursor& frame) {
     frame.skip_packed(1); // CLOCK_MONOTONIC
     for (std::string_view name = frame.str(); !name.empty(); name = frame.str()) {
         const std::string_view value = frame.str();
+        sinks.send(&Sink::on_attribute, name, value);
         const std::uint64_t number = to_unsigned(value).value_or(0);
         if (name == "uname") {
             summary.uname = value;
@@ -79,7 +80,7 @@ private:
             const std::int32_t code = frame.p32();
             switch (static_cast<apc::SummaryMessage>(code)) {
             case apc::SummaryMessage::summary:
-                pass_.sinks.send(&Sink::on_summary, parse_summary(frame));
+                pass_.sinks.send(&Sink::on_summary, parse_summary(frame, pass_.sinks));
                 has_summary_ = true;
                 break;
             case apc::SummaryMessage::core_name:
@@ -177,6 +178,10 @@ std::string decode_until_fault(FrameReader& frames, FrameDecoder& decoder, const
 }
 
 } // namespace
+
+std::string Damage::text() const {
+    return core::formatted("the capture is incomplete from byte {}: {}", offset, reason);
+}
 
 Outcome decode_frames(ByteSource& source, const CaptureIndex& index, const Sinks& sinks, Depth depth) {
     Pass pass{.index = index, .sinks = sinks, .depth = depth};

@@ -8,6 +8,8 @@ namespace gharial::tools {
 struct Damage {
     std::uint64_t offset = 0; ///< of the frame, in uncompressed bytes
     std::string reason;
+
+    std::string text() const;
 };
 
 struct Outcome {

@@ -32,6 +32,10 @@ void apply_labels(const XmlElement& element, CounterLabel& counter) {
     counter.label = element.find("name").value_or(counter.label);
     counter.units = element.find("units").value_or(counter.units);
     counter.formula = element.find("formula").value_or(counter.formula);
+    counter.tracepoint = element.find("tracepoint").value_or(counter.tracepoint);
+    counter.enable = element.find("enable").value_or(counter.enable);
+    counter.arg = element.find("arg").value_or(counter.arg);
+    counter.regex = element.find("regex").value_or(counter.regex);
     counter.value_class = core::lower_case(element.find("class").value_or(counter.value_class));
     counter.multiplier = to_real(element.value("multiplier")).value_or(counter.multiplier);
 }
@@ -102,8 +106,12 @@ Manifest read_manifest(const std::string& directory) {
                 continue;
             }
             events.add(category, event);
-            if (const auto path = event.find("tracepoint")) {
-                manifest.tracepoint_paths.emplace(path->substr(path->rfind('/') + 1), *path);
+            for (const char* attribute : {"tracepoint", "enable"}) {
+                std::string_view name = event.find(attribute).value_or("");
+                const std::string_view group = take_until(name, '/');
+                if (!name.empty()) {
+                    manifest.tracepoint_groups.emplace(name, group);
+                }
             }
         }
     }

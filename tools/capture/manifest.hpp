@@ -14,12 +14,18 @@ struct CounterLabel {
     std::string value_class = "delta";
     double multiplier = 1;
     std::string formula; ///< not empty: derived
+
+    /// How its values follow from a kernel event.
+    std::string tracepoint;
+    std::string enable;
+    std::string arg;
+    std::string regex;
 };
 
 /// What a capture's XML files say.
 struct Manifest {
-    std::map<std::int32_t, CounterLabel> counters;                    ///< the recorded ones, by key
-    std::map<std::string, std::string, std::less<>> tracepoint_paths; ///< "sched_switch": "sched/sched_switch"
+    std::map<std::int32_t, CounterLabel> counters;                     ///< the recorded ones, by key
+    std::map<std::string, std::string, std::less<>> tracepoint_groups; ///< "sched_switch": "sched"
 };
 
 /// Throws an Error, with the file and line, if either document is missing or malformed.

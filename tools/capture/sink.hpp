@@ -15,9 +15,12 @@ public:
     virtual ~Sink() = default;
 
     virtual void on_summary(const Summary& /*summary*/) {}
+    /// Each of the summary's, before the summary itself.
+    virtual void on_attribute(std::string_view /*name*/, std::string_view /*value*/) {}
     virtual void on_event(const PerfEvent& /*event*/) {}
     virtual void on_event_id(std::uint64_t /*id*/, std::int32_t /*key*/) {}
     virtual void on_trace_format(std::string_view /*text*/) {}
+    virtual void on_trace_page_header(std::string_view /*text*/) {}
     virtual void on_kernel_symbols(std::string_view /*lines*/) {}
     virtual void on_kernel_build_id(std::string_view /*id*/) {}
 

@@ -1,7 +1,9 @@
+#include "core/base/console.hpp"
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/report/analyse.hpp"
+#include "tools/report/event_listing.hpp"
 #include "tools/report/json_report.hpp"
 #include "tools/report/text_report.hpp"
 
@@ -21,6 +23,7 @@ struct ReportOptions {
     std::string capture;
     std::string event;
     bool json = false;
+    bool events = false;
     TextLayout layout;
     SymbolOptions symbols;
 };
@@ -34,7 +37,9 @@ void add_report_options(CLI::App& verb, ReportOptions& options) {
     verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
         ->option_text(core::formatted("N ({})", options.layout.top))
         ->check(check_count);
-    verb.add_option("--event", options.event, "Which of several sampled events to show")->option_text("GLOB");
+    verb.add_flag("--events", options.events, "List every kernel event in time order, in place of the report");
+    verb.add_option("--event", options.event, "Which of several sampled events to show, or which to list")
+        ->option_text("GLOB");
     verb.add_option("--debug-dir", options.symbols.debug_directories, "Also look here for symbols; may be repeated")
         ->option_text("DIR")
         ->allow_extra_args(false)
@@ -55,6 +60,13 @@ void fit_to_terminal(TextLayout& layout) {
     winsize terminal{};
     if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0) {
         layout.width = std::max<std::size_t>(terminal.ws_col, narrowest);
+    }
+}
+
+void print_events(const ReportOptions& options) {
+    core::Console console;
+    for (const std::string& warning : list_events(options.capture, options.event, options.json)) {
+        console.warn(warning);
     }
 }
 
@@ -83,7 +95,7 @@ int run_report(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         throw UsageError(core::formatted("{}; see gharial report --help", error.what()));
     }
-    print_report(options);
+    options.events ? print_events(options) : print_report(options);
     return 0;
 }
 

@@ -8,6 +8,7 @@
 #include "tools/report/profile_events.hpp"
 #include "tools/report/profile_tally.hpp"
 #include "tools/report/span_tally.hpp"
+#include "tools/report/trace_tally.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -28,8 +29,7 @@ void add_outcome(const Outcome& outcome, Report& report) {
     report.duration = outcome.latest;
     report.damage = outcome.damage;
     if (outcome.damage) {
-        report.warnings.push_back(core::formatted("the capture is incomplete from byte {}: {}", outcome.damage->offset,
-                                                  outcome.damage->reason));
+        report.warnings.push_back(outcome.damage->text());
     }
     if (outcome.unowned_records != 0) {
         report.warnings.push_back(core::formatted(
@@ -70,8 +70,12 @@ Report analyse(const std::string& directory, const SymbolOptions& symbols, const
     CounterTally counters(capture);
     SpanTally spans;
     AuxTally aux;
-    add_outcome(capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux}, Depth::everything),
-                report);
+    TraceStore trace(capture.index());
+    add_outcome(
+        capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux, &trace}, Depth::everything),
+        report);
+    TraceReader trace_reader(capture, trace, processes, kernel);
+    tally_trace(trace_reader, session, counters, spans, report);
 
     session.finish(report);
     events.finish(report);

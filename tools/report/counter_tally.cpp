@@ -48,10 +48,28 @@ void CounterTally::on_gap(const ValuePlace& place) {
     derived_.add(place, std::nullopt);
 }
 
+std::int32_t CounterTally::declare(CounterLabel label, std::string provider) {
+    // A capture's own keys are never negative.
+    const std::int32_t key = std::min(counters_.empty() ? 0 : counters_.begin()->first, 0) - 1;
+    counters_[key] = {.label = std::move(label), .provider = std::move(provider)};
+    return key;
+}
+
+// A tracepoint's counter may take its values from a field, in place of counting hits.
+std::optional<std::int64_t> CounterTally::argument_of(const Sample& sample) const {
+    if (sample.raw.empty()) {
+        return std::nullopt;
+    }
+    const TraceField* field = index_.tracepoint_field(sample.event->config, counters_.at(sample.event->key).label.arg);
+    return field != nullptr ? field->integer_in(sample.raw) : std::nullopt;
+}
+
 // A sample holds the running totals of its group, or else its period is the increase of its own counter.
 void CounterTally::on_sample(const Sample& sample) {
     const auto add_increase = [&](std::int32_t key, std::uint64_t increase) {
-        on_value({sample.time, key, sample.cpu, std::max(sample.task.tid, 0)}, static_cast<std::int64_t>(increase));
+        const auto argument = key == sample.event->key ? argument_of(sample) : std::nullopt;
+        on_value({sample.time, key, sample.cpu, std::max(sample.task.tid, 0)},
+                 argument.value_or(static_cast<std::int64_t>(increase)));
     };
     for (const Reading& reading : sample.readings) {
         const PerfEvent* member = index_.event_with_id(reading.id);
@@ -109,7 +127,7 @@ void CounterTally::finish(const SessionTally& session, const Processes& processe
     for (auto& [key, counter] : counters_) {
         const auto granted = index_.granted().find(key);
         const auto grant = granted != index_.granted().end() ? granted->second : CaptureIndex::Granted{};
-        counter.provider = session.provider_name(grant.provider);
+        counter.provider = key < 0 ? counter.provider : session.provider_name(grant.provider);
         counter.multiplexed = grant.multiplexed;
         std::set<std::string> names;
         for (auto& [number, instance] : counter.instances) {

@@ -18,10 +18,14 @@ public:
     void on_instance(const InstanceRecord& instance) override;
     void on_estimated(std::int32_t key) override;
 
+    /// For a counter that only the capture's data declares. Returns its key.
+    std::int32_t declare(CounterLabel label, std::string provider);
+
     void finish(const SessionTally& session, const Processes& processes, Report& report);
 
 private:
     void count(const ValuePlace& place, const std::optional<Number>& value);
+    std::optional<std::int64_t> argument_of(const Sample& sample) const;
     void add_overall_values();
     std::string instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const;
 

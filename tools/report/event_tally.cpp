@@ -25,16 +25,6 @@ std::string EventTally::tracepoint_name(const PerfEvent& event) const {
     return name.empty() ? std::to_string(event.config) : std::string(name);
 }
 
-// A format file does not name its group. gatord records sched_switch without any XML that does.
-std::string EventTally::tracepoint_path(const PerfEvent& event) const {
-    const std::string name = tracepoint_name(event);
-    const auto& paths = capture_.manifest().tracepoint_paths;
-    if (const auto found = paths.find(name); found != paths.end()) {
-        return found->second;
-    }
-    return name.starts_with("sched_") ? "sched/" + name : name;
-}
-
 std::string EventTally::event_name(const PerfEvent& event) const {
     const auto& counters = capture_.manifest().counters;
     if (const auto found = counters.find(event.key); found != counters.end()) {
@@ -51,11 +41,6 @@ void EventTally::finish(Report& report) const {
     for (const auto& [key, count] : counts_) {
         const PerfEvent& event = capture_.index().events().at(key);
         report.samples_by_event[event_name(event)] += count;
-        if (event.type == PERF_TYPE_TRACEPOINT) {
-            // Two counters on one tracepoint each see the same hits.
-            std::uint64_t& hits = report.events[tracepoint_path(event)];
-            hits = std::max(hits, count);
-        }
     }
 }
 

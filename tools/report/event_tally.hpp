@@ -18,7 +18,6 @@ public:
 
 private:
     std::string tracepoint_name(const PerfEvent& event) const;
-    std::string tracepoint_path(const PerfEvent& event) const;
 
     const Capture& capture_;
     std::map<std::int32_t, std::uint64_t> counts_;

@@ -121,6 +121,32 @@ Json json_of(const SpanFigures& span) {
             {"pids", span.pids}};
 }
 
+Json json_of_durations(const Series& durations, Json labels) {
+    labels["count"] = durations.values;
+    labels["total_ns"] = json_of(durations.sum);
+    labels["min_ns"] = json_of(durations.min);
+    labels["max_ns"] = json_of(durations.max);
+    return labels;
+}
+
+Json json_of(const RunQueueFigures& thread) {
+    return json_of_durations(thread.waits, {{"pid", thread.task.pid >= 0 ? Json(thread.task.pid) : Json()},
+                                            {"tid", thread.task.tid},
+                                            {"name", thread.name},
+                                            {"max_at_ns", thread.longest_at}});
+}
+
+Json json_of(const InterruptFigures& interrupt) {
+    return json_of_durations(interrupt.durations, {{"kind", interrupt.is_soft ? "softirq" : "irq"},
+                                                   {"number", interrupt.number ? Json(*interrupt.number) : Json()},
+                                                   {"name", interrupt.name}});
+}
+
+Json json_of(const SyscallFigures& syscall) {
+    return json_of_durations(syscall.durations,
+                             {{"name", syscall.name}, {"calls", syscall.calls}, {"errors", syscall.errors}});
+}
+
 Json json_of(const Note& note) {
     return {{"provider", note.provider}, {"text", note.text}};
 }
@@ -141,6 +167,20 @@ void add_short_stacks(const Report& report, Json& root) {
                           {"share", static_cast<double>(stacks.cut()) / all},
                           {"by_cause", {{"depth_limit", stacks.depth_limit}, {"stack_copy", stacks.stack_copy}}}};
     root["broken_stacks"] = {{"count", stacks.no_rule}, {"share", static_cast<double>(stacks.no_rule) / all}};
+}
+
+void add_trace(const TraceFigures& trace, Json& root) {
+    root["run_queue"] = json_list(trace.run_queue);
+    root["interrupts"] = json_list(trace.interrupts);
+    root["syscalls"] = json_list(trace.syscalls);
+    Json& health = root["trace"] = {{"overruns", Json::object()},
+                                    {"bad_pages", trace.bad_pages},
+                                    {"bad_lines", trace.bad_lines},
+                                    {"bad_records", trace.bad_records},
+                                    {"unknown_records", trace.unknown_records}};
+    for (const auto& [cpu, count] : trace.overruns) {
+        health["overruns"][std::to_string(cpu)] = count;
+    }
 }
 
 void add_off_cpu(const Report& report, Json& root) {
@@ -181,6 +221,7 @@ std::string json_report(const Report& report) {
     root["lines"] = json_list(report.lines);
     add_short_stacks(report, root);
     add_off_cpu(report, root);
+    add_trace(report.trace, root);
     root["aux"] = {{"bytes", report.aux.bytes}, {"records", report.aux.records}, {"truncated", report.aux.truncated}};
     root["refused"] = report.refused;
     root["spans"] = json_list(report.spans);

@@ -4,21 +4,10 @@
 
 #include <linux/perf_event.h>
 
-#include <cstring>
-
 namespace gharial::tools {
 namespace {
 
 using ChangeKind = WaitPairer::Change::Kind;
-
-std::optional<std::int32_t> traced_integer(std::string_view raw, std::size_t offset) {
-    std::int32_t value = 0;
-    if (offset > raw.size() || raw.size() - offset < sizeof value) {
-        return std::nullopt;
-    }
-    std::memcpy(&value, raw.data() + offset, sizeof value);
-    return value;
-}
 
 bool is_scheduler(std::string_view name) {
     return name.starts_with("__schedule") || name.starts_with("schedule") || name.starts_with("perf_") ||
@@ -40,10 +29,10 @@ OffCpuTally::OffCpuTally(const CaptureIndex& index, Processes& processes, StackR
     const bool has_records = std::any_of(index.events().begin(), index.events().end(),
                                          [](const auto& entry) { return entry.second.has_switch_records; });
     if (!has_records && event->type == PERF_TYPE_TRACEPOINT) {
-        const auto state = index.tracepoint_field(event->config, "prev_state");
-        const auto next = index.tracepoint_field(event->config, "next_pid");
-        if (state && next && (event->sample_type & PERF_SAMPLE_RAW) != 0) {
-            traced_ = SwitchFields{*state, *next};
+        const TraceField* state = index.tracepoint_field(event->config, "prev_state");
+        const TraceField* next = index.tracepoint_field(event->config, "next_pid");
+        if (state != nullptr && next != nullptr && (event->sample_type & PERF_SAMPLE_RAW) != 0) {
+            traced_ = SwitchFields{state, next};
         }
     }
     // gatord does not say that it was asked, but then it has stacks at its switches.
@@ -73,12 +62,12 @@ void OffCpuTally::on_sample(const Sample& sample) {
 void OffCpuTally::add_traced_switch(const Sample& sample, SwitchFields fields) {
     constexpr std::int32_t not_runnable = 0xff;
     constexpr std::int32_t dead = 0x30;
-    const auto state = traced_integer(sample.raw, fields.state);
-    const auto next = traced_integer(sample.raw, fields.next);
+    const auto state = fields.state->integer_in(sample.raw);
+    const auto next = fields.next->integer_in(sample.raw);
     if (state && next) {
         const ChangeKind out = (*state & not_runnable) == 0 ? ChangeKind::preempted : ChangeKind::blocked;
         add((*state & dead) != 0 ? ChangeKind::exit : out, sample.task, sample.time);
-        add(ChangeKind::in, {.tid = *next}, sample.time);
+        add(ChangeKind::in, {.tid = static_cast<std::int32_t>(*next)}, sample.time);
     }
 }
 

@@ -30,8 +30,8 @@ private:
     };
     /// Where sched_switch keeps what a capture without switch records needs from it.
     struct SwitchFields {
-        std::size_t state;
-        std::size_t next;
+        const TraceField* state;
+        const TraceField* next;
     };
 
     void add(WaitPairer::Change::Kind kind, Task task, Time time, std::uint32_t stack = WaitPairer::no_stack);

@@ -116,6 +116,39 @@ struct SpanFigures {
     std::set<std::int32_t> pids;
 };
 
+struct RunQueueFigures {
+    Task task; ///< the pid is -1 if it is unknown
+    std::string name;
+    Series waits;
+    Time longest_at = 0;
+};
+
+struct InterruptFigures {
+    bool is_soft = false;
+    std::optional<std::int64_t> number;
+    std::string name;
+    Series durations;
+};
+
+struct SyscallFigures {
+    std::string name;
+    std::uint64_t calls = 0;
+    std::uint64_t errors = 0;
+    Series durations; ///< of those that were seen to return
+};
+
+/// What the kernel's events say. Each list has the longest total first.
+struct TraceFigures {
+    std::map<std::int32_t, std::uint64_t> overruns; ///< by CPU
+    std::uint64_t bad_pages = 0;
+    std::uint64_t bad_lines = 0;
+    std::uint64_t bad_records = 0;
+    std::uint64_t unknown_records = 0;
+    std::vector<RunQueueFigures> run_queue;
+    std::vector<InterruptFigures> interrupts;
+    std::vector<SyscallFigures> syscalls;
+};
+
 struct Note {
     std::string provider; ///< empty: the host
     std::string text;
@@ -140,6 +173,7 @@ struct Report {
     ShortStacks short_stacks;
     std::optional<OffCpuFigures> off_cpu;
     AuxFigures aux;
+    TraceFigures trace;
 
     std::vector<CounterFigures> counters; ///< by name
     std::map<std::string, std::string> refused;

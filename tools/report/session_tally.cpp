@@ -59,6 +59,12 @@ std::string SessionTally::provider_name(std::int32_t provider) const {
     return found == providers_.end() ? "" : found->second.figures.name;
 }
 
+std::int32_t SessionTally::provider_named(std::string_view name) const {
+    const auto found = std::find_if(providers_.begin(), providers_.end(),
+                                    [&](const auto& entry) { return entry.second.figures.name == name; });
+    return found == providers_.end() ? apc::no_provider : found->first;
+}
+
 void SessionTally::finish(Report& report) {
     for (auto& [number, provider] : providers_) {
         provider.figures.powered_off_ns = covered_time(provider.off);

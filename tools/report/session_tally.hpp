@@ -22,6 +22,9 @@ public:
     /// Empty for the host.
     std::string provider_name(std::int32_t provider) const;
 
+    /// apc::no_provider if there is none of that name.
+    std::int32_t provider_named(std::string_view name) const;
+
     void finish(Report& report);
 
 private:

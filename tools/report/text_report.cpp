@@ -65,6 +65,9 @@ public:
             add_waiting_stacks(*report.off_cpu);
         }
         add_events();
+        add_run_queue();
+        add_interrupts();
+        add_syscalls();
         add_counters();
         add_spans();
         add_providers();
@@ -115,6 +118,13 @@ private:
             lines.push_back(formatted("aux data, not decoded: {} in {} records, {} truncated",
                                       core::byte_size_text(report_.aux.bytes), report_.aux.records,
                                       report_.aux.truncated));
+        }
+        if (!report_.trace.overruns.empty()) {
+            std::vector<std::string> cpus;
+            for (const auto& [cpu, count] : report_.trace.overruns) {
+                cpus.push_back(formatted("{} on CPU {}", count, cpu));
+            }
+            lines.push_back("kernel events overrun: " + core::join(cpus, ", "));
         }
         if (report_.dump) {
             lines.push_back(formatted("dumped at {}: {}", duration_text(static_cast<double>(report_.dump->time)),
@@ -248,6 +258,50 @@ private:
             table.add({std::to_string(event.first), event.second});
         });
         add_table("Events", table, rows, by_hits.size());
+    }
+
+    /// Total, mean and longest, then the columns that `cells_of` fills.
+    template <typename Figures, typename Cells>
+    void add_durations(std::string_view heading, const std::vector<Figures>& list, Series Figures::*durations,
+                       std::vector<TextTable::Column> columns, Cells cells_of) {
+        columns.insert(columns.begin(), {{"Total", number_column}, {"Mean", number_column}, {"Max", number_column}});
+        TextTable table(columns);
+        const std::size_t rows = shown(list.size());
+        for (const Figures& figures : std::span(list).first(rows)) {
+            const Series& series = figures.*durations;
+            const auto text = [&](double time) { return series.values != 0 ? duration_text(time) : ""; };
+            std::vector<std::string> cells = cells_of(figures);
+            cells.insert(cells.begin(), {text(as_real(series.sum)), text(series.mean()), text(as_real(series.max))});
+            table.add(cells);
+        }
+        add_table(heading, table, rows, list.size());
+    }
+
+    void add_run_queue() {
+        add_durations("Run-queue latency", report_.trace.run_queue, &RunQueueFigures::waits,
+                      {{"Waits", number_column}, {"TID", number_column}, {"Name", text_column}},
+                      [](const RunQueueFigures& thread) -> std::vector<std::string> {
+                          return {std::to_string(thread.waits.values), std::to_string(thread.task.tid), thread.name};
+                      });
+    }
+
+    void add_interrupts() {
+        add_durations("Interrupts", report_.trace.interrupts, &InterruptFigures::durations,
+                      {{"Count", number_column}, {"Source", text_column}, {"Name", text_column}},
+                      [](const InterruptFigures& interrupt) -> std::vector<std::string> {
+                          const std::string number = interrupt.number ? formatted(" {}", *interrupt.number) : "";
+                          return {std::to_string(interrupt.durations.values),
+                                  (interrupt.is_soft ? "softirq" : "irq") + number, interrupt.name};
+                      });
+    }
+
+    void add_syscalls() {
+        add_durations("System calls", report_.trace.syscalls, &SyscallFigures::durations,
+                      {{"Calls", number_column}, {"Errors", number_column}, {"Name", text_column}},
+                      [](const SyscallFigures& syscall) -> std::vector<std::string> {
+                          return {std::to_string(syscall.calls),
+                                  syscall.errors != 0 ? std::to_string(syscall.errors) : "", syscall.name};
+                      });
     }
 
     static std::vector<std::string> counter_row(std::string name, const CounterLabel& label, const Series& series) {

@@ -1,0 +1,84 @@
+#include "tools/trace/field_text.hpp"
+
+#include <charconv>
+#include <utility>
+
+namespace gharial::tools {
+
+KernelNames::Place KernelNames::find(std::uint64_t address) {
+    const std::string_view function = symbols_.find(address).name;
+    if (function.empty()) {
+        return {};
+    }
+    const auto [start, is_new] = starts_.emplace(function.data(), address);
+    // A match does not say where its function starts: that is the lowest address with the same match.
+    for (std::uint64_t step = 1U << 20U; is_new && step != 0; step /= 2) {
+        if (step <= start->second && symbols_.find(start->second - step).name.data() == function.data()) {
+            start->second -= step;
+        }
+    }
+    return {function, address - start->second};
+}
+
+std::string KernelNames::name(std::uint64_t address) {
+    const Place place = find(address);
+    std::string text(place.function);
+    if (place.offset != 0) {
+        text += '+';
+        append_hexadecimal(text, place.offset);
+    }
+    return text;
+}
+
+void append_decimal(std::string& text, std::int64_t value, bool is_signed) {
+    char digits[24];
+    text.append(digits, is_signed ? std::to_chars(digits, std::end(digits), value).ptr
+                                  : std::to_chars(digits, std::end(digits), static_cast<std::uint64_t>(value)).ptr);
+}
+
+void append_hexadecimal(std::string& text, std::uint64_t value) {
+    char digits[24];
+    text.append("0x").append(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
+}
+
+void append_fields(std::string& text, const TraceEvent& event, KernelNames& names) {
+    const char* gap = "";
+    for (const TraceField& field : event.kind->format.fields) {
+        if (field.is_common) {
+            continue;
+        }
+        text.append(std::exchange(gap, " ")).append(field.name) += '=';
+        const auto bytes = field.bytes_in(event.record);
+        if (!bytes || field.shape == TraceField::Shape::text) {
+            text += bytes.value_or("?");
+            continue;
+        }
+        const char* comma = "";
+        text += field.shape == TraceField::Shape::array ? "{" : "";
+        for_each_item(field, *bytes, [&](std::int64_t value) {
+            constexpr std::uint64_t lowest_likely_address = 1U << 31U;
+            const auto bits = static_cast<std::uint64_t>(value);
+            text += std::exchange(comma, ",");
+            if (!field.may_be_address || field.is_signed || bits < lowest_likely_address) {
+                append_decimal(text, value, field.is_signed);
+            } else if (const std::string name = names.name(bits); !name.empty()) {
+                text += name;
+            } else {
+                append_hexadecimal(text, bits);
+            }
+        });
+        text += field.shape == TraceField::Shape::array ? "}" : "";
+    }
+}
+
+void append_unnamed_addresses(std::string& text, const TraceEvent& event, KernelNames& names) {
+    for (const TraceField& field : event.kind->format.fields) {
+        const auto value = field.may_be_address ? field.integer_in(event.record) : std::nullopt;
+        const auto address = static_cast<std::uint64_t>(value.value_or(0));
+        if (value && text.find(names.find(address).function) == std::string::npos) {
+            text.append(" [").append(field.name).append("=").append(names.name(address)) += ']';
+        }
+    }
+}
+
+} // namespace gharial::tools
