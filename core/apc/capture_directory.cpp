@@ -7,6 +7,7 @@
 #include "core/base/format.hpp"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -18,48 +19,56 @@ namespace gharial::core {
 namespace {
 
 bool is_capture_file(std::string_view name) {
-    constexpr std::string_view names[] = {
-        "captured.xml", "counters.xml",           "events.xml", "session.xml", "gator-log.txt",
-        apc::data_file, apc::compressed_data_file};
+    constexpr std::string_view names[] = {"captured.xml",
+                                          "counters.xml",
+                                          "events.xml",
+                                          "session.xml",
+                                          "gator-log.txt",
+                                          apc::data_file,
+                                          apc::compressed_data_file,
+                                          apc::binaries_folder};
     return std::find(std::begin(names), std::end(names), name) != std::end(names);
 }
 
-/// Only a capture's own files, so that whatever else someone put there stays.
-void remove_capture(const std::string& path) {
-    for (const std::string& name : names_in(path).value_or(std::vector<std::string>())) {
-        if (is_capture_file(name)) {
-            ::unlink(formatted("{}/{}", path, name).c_str());
-        }
-    }
-    ::rmdir(path.c_str());
+/// It follows no link, and leaves alone what is mounted inside.
+void remove_tree(const std::string& path) {
+    constexpr int open_folders = 16;
+    const auto remove_one = [](const char* name, const struct stat* /*status*/, int /*kind*/, FTW* /*place*/) {
+        std::remove(name);
+        return 0;
+    };
+    ::nftw(path.c_str(), remove_one, open_folders, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 UniqueFd open_directory(const std::string& path) {
     return UniqueFd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
 
-void check_replaceable(const std::string& path) {
+void check_replaceable(const std::string& path, CaptureDirectory::IfTaken if_taken) {
+    const bool takes_all = if_taken == CaptureDirectory::IfTaken::replace_whole_capture;
+    const std::string_view outcome = takes_all ? "so it is not replaced" : "so --force does not replace it";
     const UniqueFd directory = open_directory(path);
     if (!directory && errno != ENOTDIR && errno != ELOOP) {
         throw system_failure("cannot replace " + path, errno);
     }
     const auto names = directory ? names_in(path) : std::nullopt;
-    const auto is_data = [](std::string_view name) { return name.starts_with(apc::data_file); };
-    if (!names || (!names->empty() && std::none_of(names->begin(), names->end(), is_data))) {
-        throw Error(path + " is not a capture, so --force does not replace it");
+    const auto has = [&](std::string_view name) { return std::binary_search(names->begin(), names->end(), name); };
+    const bool has_data = names && (has(apc::data_file) || has(apc::compressed_data_file));
+    if (!names || (!names->empty() && !has_data)) {
+        throw Error(formatted("{} is not a capture, {}", path, outcome));
     }
-    if (const auto other = std::find_if_not(names->begin(), names->end(), is_capture_file); other != names->end()) {
-        throw Error(
-            formatted("{} holds {}, which is no part of a capture, so --force does not replace it", path, *other));
+    const auto other = std::find_if_not(names->begin(), names->end(), is_capture_file);
+    if (other != names->end() && !(takes_all && has("events.xml"))) {
+        throw Error(formatted("{} holds {}, which is no part of a capture, {}", path, *other, outcome));
     }
     if (::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        throw Error(path + " is being recorded now, so --force does not replace it");
+        throw Error(formatted("{} is being recorded now, {}", path, outcome));
     }
 }
 
 } // namespace
 
-CaptureDirectory::CaptureDirectory(std::string path, IfTaken if_taken) : path_(std::move(path)) {
+CaptureDirectory::CaptureDirectory(std::string path, IfTaken if_taken) : path_(std::move(path)), if_taken_(if_taken) {
     while (path_.size() > 1 && path_.back() == '/') {
         path_.pop_back();
     }
@@ -71,7 +80,7 @@ CaptureDirectory::CaptureDirectory(std::string path, IfTaken if_taken) : path_(s
         if (if_taken == IfTaken::refuse) {
             throw Error(path_ + " exists; choose another name with -o, or replace a capture with --force");
         }
-        check_replaceable(path_);
+        check_replaceable(path_, if_taken);
         working_path_ = parent_of(path_) + "/.gharial-XXXXXX";
         if (::mkdtemp(working_path_.data()) == nullptr) {
             throw system_failure("cannot create a capture beside " + path_, errno);
@@ -83,22 +92,26 @@ CaptureDirectory::CaptureDirectory(std::string path, IfTaken if_taken) : path_(s
 
 CaptureDirectory::~CaptureDirectory() {
     if (!is_kept_) {
-        remove_capture(working_path_);
+        remove_tree(working_path_);
     }
 }
 
 void CaptureDirectory::write_documents(const CaptureInfo& info) const {
-    const auto write = [this](std::string_view name, std::string_view text) {
-        if (const int error = write_all(create_file(name).get(), text)) {
-            throw system_failure(formatted("cannot write {}/{}", path_, name), error);
-        }
-    };
-    write("events.xml", info.events_xml);
-    write("counters.xml", counters_xml(info));
-    write("captured.xml", captured_xml(info));
+    write_file("events.xml", info.events_xml);
+    write_file("counters.xml", counters_xml(info));
+    write_file("captured.xml", captured_xml(info));
+}
+
+void CaptureDirectory::write_file(std::string_view name, std::string_view text) const {
+    if (const int error = write_all(create_file(name).get(), text)) {
+        throw system_failure(formatted("cannot write {}/{}", path_, name), error);
+    }
 }
 
 UniqueFd CaptureDirectory::create_file(std::string_view name) const {
+    if (const std::size_t slash = name.find('/'); slash != std::string_view::npos) {
+        ::mkdirat(directory_.get(), std::string(name.substr(0, slash)).c_str(), S_IRWXU);
+    }
     UniqueFd file(::openat(directory_.get(), std::string(name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                            S_IRUSR | S_IWUSR));
     if (!file) {
@@ -109,6 +122,10 @@ UniqueFd CaptureDirectory::create_file(std::string_view name) const {
 
 void CaptureDirectory::keep() {
     if (replaces_a_capture()) {
+        // A wait for a process may have been long.
+        if (::access(path_.c_str(), F_OK) == 0) {
+            check_replaceable(path_, if_taken_);
+        }
         const std::string aside = working_path_ + ".old";
         if (::rename(path_.c_str(), aside.c_str()) != 0 && errno != ENOENT) {
             throw system_failure("cannot replace " + path_, errno);
@@ -118,7 +135,7 @@ void CaptureDirectory::keep() {
             ::rename(aside.c_str(), path_.c_str());
             throw system_failure("cannot replace " + path_, error);
         }
-        remove_capture(aside);
+        remove_tree(aside);
     }
     is_kept_ = true;
 }

@@ -9,7 +9,11 @@ namespace gharial::core {
 /// older capture at the path untouched.
 class CaptureDirectory {
 public:
-    enum class IfTaken { refuse, replace_capture };
+    enum class IfTaken {
+        refuse,
+        replace_capture,      ///< unless it holds something that is no part of one
+        replace_whole_capture ///< with whatever else is in it, such as images and a viewer's files
+    };
 
     /// Throws Error.
     CaptureDirectory(std::string path, IfTaken if_taken);
@@ -22,11 +26,13 @@ public:
 
     /// Each throws Error.
     void write_documents(const CaptureInfo& info) const;
-    UniqueFd create_file(std::string_view name) const;
+    void write_file(std::string_view name, std::string_view text) const;
+    UniqueFd create_file(std::string_view name) const; ///< which may be binaries/NAME
     void keep();
 
 private:
     std::string path_;
+    IfTaken if_taken_;
     std::string working_path_; ///< beside path_ while an older capture is there
     UniqueFd directory_;
     bool is_kept_ = false;

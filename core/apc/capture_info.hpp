@@ -69,7 +69,9 @@ struct CaptureInfo {
     bool is_local = true;
     bool is_streaming = true;
     std::vector<std::pair<std::string, std::string>> awaited_process; ///< the attributes of captured.xml's <process>
-    std::vector<std::string> warnings;                                ///< for counters.xml
+    std::vector<std::vector<std::pair<std::string, std::string>>> templates;
+    bool has_off_cpu = false;
+    std::vector<std::string> warnings; ///< for counters.xml
 };
 
 } // namespace gharial::core

@@ -4,7 +4,7 @@
 
 namespace gharial::core {
 
-CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, DataFile& file)
+CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, FrameSink& file)
     : file_(file), encoder_(info, start, frames_) {
     flush();
 }
@@ -14,13 +14,13 @@ void CaptureWriter::take(std::int32_t source, const Record& record) {
     constexpr std::size_t batch_size = std::size_t{128} << 10;
     encoder_.take(source, record);
     if (frames_.size() >= batch_size) {
-        pass_on(DataFile::Then::more);
+        pass_on(FrameSink::Then::more);
     }
 }
 
 void CaptureWriter::flush() {
     if (!held_) {
-        pass_on(DataFile::Then::flush);
+        pass_on(FrameSink::Then::flush);
     }
 }
 
@@ -32,7 +32,7 @@ void CaptureWriter::hold() {
 void CaptureWriter::release() {
     if (const auto batches = std::exchange(held_, std::nullopt)) {
         for (const std::string& batch : *batches) {
-            file_.write(batch, DataFile::Then::more);
+            file_.write(batch, FrameSink::Then::more);
         }
     }
     held_bytes_ = 0;
@@ -41,10 +41,10 @@ void CaptureWriter::release() {
 void CaptureWriter::finish(std::uint64_t time, std::string_view cause) {
     release();
     encoder_.finish(time, cause);
-    pass_on(DataFile::Then::end);
+    pass_on(FrameSink::Then::end);
 }
 
-void CaptureWriter::pass_on(DataFile::Then then) {
+void CaptureWriter::pass_on(FrameSink::Then then) {
     if (held_) {
         held_->emplace_back(frames_.contents());
         held_bytes_ += frames_.size();

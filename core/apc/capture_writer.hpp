@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/apc/data_file.hpp"
 #include "core/apc/encoder.hpp"
+#include "core/apc/frame_sink.hpp"
 
 namespace gharial::core {
 
@@ -9,7 +9,7 @@ namespace gharial::core {
 class CaptureWriter : public RecordSink {
 public:
     /// The capture's clock starts at `start`.
-    CaptureWriter(const CaptureInfo& info, std::uint64_t start, DataFile& file);
+    CaptureWriter(const CaptureInfo& info, std::uint64_t start, FrameSink& file);
 
     void take(std::int32_t source, const Record& record) override;
     void flush();
@@ -23,9 +23,9 @@ public:
     void finish(std::uint64_t time, std::string_view cause);
 
 private:
-    void pass_on(DataFile::Then then);
+    void pass_on(FrameSink::Then then);
 
-    DataFile& file_;
+    FrameSink& file_;
     FrameBuffer frames_;
     Encoder encoder_;
     std::optional<std::vector<std::string>> held_;

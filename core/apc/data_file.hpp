@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/apc/capture_directory.hpp"
+#include "core/apc/frame_sink.hpp"
 
 #include <memory>
 
@@ -8,18 +9,16 @@ struct ZSTD_CCtx_s;
 
 namespace gharial::core {
 
-/// A capture's frames on disk, plain or compressed. After a failure it keeps what it wrote, and writes no more.
-class DataFile {
+/// A capture's frames on disk, plain or compressed.
+class DataFile final : public FrameSink {
 public:
     /// Throws Error.
     DataFile(const CaptureDirectory& directory, bool compress);
 
-    enum class Then { more, flush, end };
-    /// After a flush, a reader can have all that was written.
-    void write(std::string_view data, Then then);
+    void write(std::string_view data, Then then) override;
 
-    std::uint64_t size() const { return size_; }
-    const std::optional<std::string>& failure() const { return failure_; }
+    std::uint64_t size() const override { return size_; }
+    const std::optional<std::string>& failure() const override { return failure_; }
 
 private:
     void store(std::string_view data);

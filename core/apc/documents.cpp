@@ -3,8 +3,9 @@
 #include "core/apc/format.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/input/xml.hpp"
 
-#include <pugixml.hpp>
+#include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
@@ -12,26 +13,23 @@
 namespace gharial::core {
 namespace {
 
-using XmlAttributes = std::initializer_list<std::pair<const char*, std::string>>;
+using XmlAttributes = std::vector<std::pair<std::string, std::string>>;
 
 /// An attribute with no value is left out.
-pugi::xml_node add_element(pugi::xml_node parent, const char* name, XmlAttributes attributes = {}) {
-    pugi::xml_node element = parent.append_child(name);
-    for (const auto& [attribute, value] : attributes) {
-        if (!value.empty()) {
-            element.append_attribute(attribute) = printable(value).c_str();
-        }
+XmlElement element_of(std::string name, XmlAttributes attributes = {}) {
+    std::erase_if(attributes, [](const auto& attribute) { return attribute.second.empty(); });
+    for (auto& attribute : attributes) {
+        attribute.second = printable(attribute.second);
     }
-    return element;
+    return {.name = std::move(name), .attributes = std::move(attributes)};
 }
 
-std::string text_of(const pugi::xml_document& document) {
-    struct Collector : pugi::xml_writer {
-        void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
-        std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-    } collector;
-    document.save(collector, "  ", pugi::format_indent | pugi::format_no_declaration);
-    return std::move(collector.text);
+XmlElement& add_element(XmlElement& parent, std::string name, XmlAttributes attributes = {}) {
+    return parent.children.emplace_back(element_of(std::move(name), std::move(attributes)));
+}
+
+std::string yes_if(bool condition) {
+    return condition ? "yes" : "";
 }
 
 std::uint32_t largest_cpu_id(const Topology& topology) {
@@ -46,24 +44,34 @@ std::uint32_t largest_cpu_id(const Topology& topology) {
 } // namespace
 
 std::string captured_xml(const CaptureInfo& info) {
+    constexpr std::uint32_t normal_rate = 1009;
+    constexpr std::uint32_t normal_gpu_rate = 2003;
     const Topology& topology = info.machine.topology;
-    pugi::xml_document document;
-    const pugi::xml_node root = add_element(document.root(), "captured",
-                                            {{"version", "1"},
-                                             {"backtrace_processing", info.has_call_stacks ? "perf" : "none"},
-                                             {"type", "Perf"},
-                                             {"protocol", std::to_string(apc::protocol_version)},
-                                             {"product", std::to_string(apc::product_version)},
-                                             {"product_tag", "gharial " GHARIAL_VERSION},
-                                             {"created", std::to_string(std::time(nullptr))}});
-    add_element(root, "target",
-                {{"sample_rate", std::to_string(info.sample_rate)},
-                 {"name", topology.board.empty() ? "unknown" : topology.board},
-                 {"cores", std::to_string(topology.cpus.size())},
-                 {"cpuid", formatted("{:#x}", largest_cpu_id(topology))},
-                 {"local_capture", "yes"},
-                 {"os", "linux"}});
-    const pugi::xml_node counters = add_element(root, "counters");
+    XmlElement root = element_of("captured", {{"version", "1"},
+                                              {"backtrace_processing", info.has_call_stacks ? "perf" : "none"},
+                                              {"type", "Perf"},
+                                              {"protocol", std::to_string(apc::protocol_version)},
+                                              {"product", std::to_string(apc::product_version)},
+                                              {"product_tag", info.is_plain ? "main" : "gharial " GHARIAL_VERSION},
+                                              {"created", info.is_local ? std::to_string(std::time(nullptr)) : ""}});
+    if (!info.awaited_process.empty()) {
+        add_element(root, "process", info.awaited_process);
+    }
+    add_element(
+        root, "target",
+        {{"sample_rate", std::to_string(info.sample_rate)},
+         {"sample_rate_gpu", std::to_string(info.sample_rate == normal_rate ? normal_gpu_rate : info.sample_rate)},
+         {"name", topology.board.empty() ? "unknown" : topology.board},
+         {"cores", std::to_string(topology.cpus.size())},
+         {"gpu_cores", "0"},
+         {"gatord_src_md5sum", std::string(32, '0')}, // it is built from none of that source
+         {"gatord_build_id", "gharial-" GHARIAL_VERSION},
+         {"cpuid", formatted("{:#x}", largest_cpu_id(topology))},
+         {"supports_live", yes_if(info.is_streaming && (info.is_plain || !info.is_local))},
+         {"local_capture", yes_if(info.is_local)},
+         {"off_cpu_profiling", yes_if(info.has_off_cpu)},
+         {"os", ::access("/system/build.prop", F_OK) == 0 ? "android" : "linux"}});
+    XmlElement& counters = add_element(root, "counters");
     for (const CapturedCounter& counter : info.counters) {
         if (counter.key != 0) {
             add_element(counters, "counter",
@@ -73,14 +81,30 @@ std::string captured_xml(const CaptureInfo& info) {
                          {"count", counter.sample_period != 0 ? std::to_string(counter.sample_period) : ""}});
         }
     }
-    return text_of(document);
+    if (!info.templates.empty()) {
+        XmlElement& templates = add_element(root, "templates");
+        for (const XmlAttributes& attributes : info.templates) {
+            add_element(templates, "template", attributes);
+        }
+    }
+    return write_xml(root);
 }
 
 std::string counters_xml(const CaptureInfo& info) {
-    pugi::xml_document document;
-    const pugi::xml_node root = add_element(document.root(), "counters", {{"supports-multiple-ebs", "yes"}});
+    XmlElement root = element_of("counters", {{"supports-multiple-ebs", "yes"}});
     for (const std::string& name : info.offered_counters) {
         add_element(root, "counter", {{"name", name}});
+    }
+    if (info.events_xml.find("<spe ") != std::string::npos) {
+        const XmlElement events = parse_xml(info.events_xml, "events.xml");
+        for (const XmlElement& element : events.children) {
+            if (element.name == "spe") {
+                add_element(root, "spe", {{"id", element.value("id")}});
+            }
+        }
+    }
+    if (!info.warnings.empty()) {
+        add_element(root, "setup_warnings").text = printable(join(info.warnings, "|")) + "|";
     }
     std::map<std::string, std::size_t> cluster_ids;
     for (const std::string& cluster : info.machine.distinct_clusters()) {
@@ -93,7 +117,19 @@ std::string counters_xml(const CaptureInfo& info) {
                         {{"id", std::to_string(cpu.number)}, {"cluster", std::to_string(cluster->second)}});
         }
     }
-    return text_of(document);
+    return write_xml(root);
+}
+
+std::string configuration_xml(const CaptureInfo& info) {
+    XmlElement root = element_of("configurations", {{"revision", "3"}});
+    for (const CapturedCounter& counter : info.counters) {
+        if (counter.key != 0) {
+            add_element(root, "configuration",
+                        {{"counter", counter.name},
+                         {"event", counter.event_code ? formatted("{:#x}", *counter.event_code) : ""}});
+        }
+    }
+    return write_xml(root);
 }
 
 } // namespace gharial::core

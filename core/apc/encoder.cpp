@@ -11,8 +11,18 @@ namespace gharial::core {
 using apc::AttrsMessage;
 using apc::OwnRecord;
 
+namespace {
+
+bool is_gatords_greeting(std::string_view greeting) {
+    constexpr std::string_view known[] = {"FTRACE 1", "FTRACE 2", "PERFETTO", "MALI_GPU_TIMELINE", "MALI_GRAPHICS 1"};
+    return greeting.starts_with("ANNOTATE ") ||
+           std::find(std::begin(known), std::end(known), greeting) != std::end(known);
+}
+
+} // namespace
+
 Encoder::Encoder(const CaptureInfo& info, std::uint64_t start, FrameBuffer& out)
-    : info_(info), start_(start), out_(out), own_(out) {
+    : info_(info), start_(start), out_(out), own_(out, !info.is_plain) {
     // First, so that a capture cut at any later byte is known to lack its end.
     own_.greet();
     write_summary(out_, info, start);
@@ -148,6 +158,9 @@ void Encoder::write(std::int32_t source, const record::QueueName& name) {
 }
 
 void Encoder::write(std::int32_t source, const record::StreamOpened& stream) {
+    if (info_.is_plain && !is_gatords_greeting(stream.greeting)) {
+        return;
+    }
     if (stream_ids_.try_emplace({source, stream.stream}, next_stream_id_).second) {
         out_.begin_frame(apc::Frame::external);
         out_.p32(next_stream_id_++);
@@ -255,9 +268,17 @@ void Encoder::write(std::int32_t /*source*/, const record::ProviderState& change
 }
 
 void Encoder::write(std::int32_t /*source*/, const record::KernelSymbols& symbols) {
-    begin_attrs(AttrsMessage::kallsyms);
-    out_.cstr(symbols.lines);
-    out_.end_frame();
+    // gatord sends them as one message, and its readers may keep only the last.
+    if (info_.is_plain) {
+        kernel_symbols_ += symbols.lines;
+    }
+    const bool is_last = symbols.lines.empty();
+    if (info_.is_plain ? is_last && !kernel_symbols_.empty() : !is_last) {
+        begin_attrs(AttrsMessage::kallsyms);
+        out_.cstr(info_.is_plain ? kernel_symbols_ : symbols.lines);
+        out_.end_frame();
+        std::string().swap(kernel_symbols_);
+    }
 }
 
 void Encoder::write(std::int32_t /*source*/, const record::KernelBuildId& build) {

@@ -58,6 +58,7 @@ private:
     std::vector<ValueEncoder> values_; ///< by provider
     std::map<OfSource, std::int32_t> event_keys_;
     std::map<OfSource, std::int32_t> stream_ids_;
+    std::string kernel_symbols_; ///< of a plain capture, until the last piece
     std::int32_t next_internal_key_ = apc::first_internal_key;
     std::int32_t next_stream_id_ = OwnWriter::stream_id + 1;
 };

@@ -11,6 +11,7 @@ constexpr int protocol_version = 950;
 constexpr int product_version = 972; ///< the gatord whose output is matched
 constexpr std::string_view data_file = "0000000000";
 constexpr std::string_view compressed_data_file = "0000000000.zst";
+constexpr std::string_view binaries_folder = "binaries"; ///< copies of the target's programs, for their symbols
 constexpr std::string_view newline_canary = "1\n2\r\n3\r4\n\r5";
 
 enum class Frame : std::int32_t {

@@ -12,7 +12,8 @@ class OwnWriter {
 public:
     static constexpr std::int32_t stream_id = 1;
 
-    explicit OwnWriter(FrameBuffer& out) : out_(out) {}
+    /// Unless `is_wanted`, it writes nothing.
+    explicit OwnWriter(FrameBuffer& out, bool is_wanted = true) : out_(out), is_wanted_(is_wanted) {}
 
     void greet();
 
@@ -45,6 +46,7 @@ private:
     }
 
     FrameBuffer& out_;
+    bool is_wanted_;
     FrameBuffer fields_;
 };
 

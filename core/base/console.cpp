@@ -46,9 +46,17 @@ void Console::write(std::string_view text) {
     }
 }
 
+void Console::set_label(std::string label) {
+    label_ = std::move(label);
+    is_terminal_ = false;
+}
+
 void Console::say(std::string_view line) {
-    clear_status();
-    write("gharial: " + printable(line) + "\n");
+    const std::string text = printable(line);
+    if (!listener_ || !listener_(text)) {
+        clear_status();
+        write(label_ + text + "\n");
+    }
 }
 
 void Console::warn(std::string_view line) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 
 namespace gharial::core {
@@ -17,6 +19,12 @@ public:
 
     void set_verbose(bool verbose) { verbose_ = verbose; }
 
+    bool is_verbose() const { return verbose_; }
+    /// What opens each line, in place of "gharial: ". Such a console has no status line.
+    void set_label(std::string label);
+    /// Gives every line, without its label, to `listener` too. A line that it answers true to is not shown.
+    using Listener = std::function<bool(std::string_view line)>;
+    void set_listener(Listener listener) { listener_ = std::move(listener); }
     /// From now on no call waits for standard error; the destructor does.
     void never_block() { may_block_ = false; }
 
@@ -31,6 +39,8 @@ public:
 private:
     void write(std::string_view text);
 
+    std::string label_ = "gharial: ";
+    Listener listener_;
     bool is_terminal_;
     bool verbose_ = false;
     bool status_shown_ = false;

@@ -20,13 +20,31 @@ class Planner {
 public:
     Planner(const Registry& registry, Notes& notes) : registry_(registry), notes_(notes) {}
 
-    void add_defaults() {
+    void add_defaults(bool is_plain) {
         for (const CounterInfo& counter : registry_.catalog().counters()) {
             // Users should hear why their own counter is missing, but not of every default that a board lacks.
-            if (counter.is_default && !counter.is_slot &&
+            if (counter.is_default && !counter.is_slot && (!is_plain || counts_on_cpu_pmu(counter)) &&
                 (registry_.is_users(counter) || registry_.why_unavailable(counter).empty())) {
                 add(counter, {});
+                plan_.back().is_by_default = true;
             }
+        }
+    }
+
+    void add_metric_group(const Setting& group) {
+        const std::string wanted = "," + lower_case(group.value) + ",";
+        bool has_added = false;
+        for (const CounterInfo& counter : registry_.catalog().counters()) {
+            for (const auto& [name, value] : counter.attributes) {
+                if (name == "metric_groups" && ("," + lower_case(value) + ",").find(wanted) != std::string::npos &&
+                    registry_.why_unavailable(counter).empty()) {
+                    add(counter, {});
+                    has_added = true;
+                }
+            }
+        }
+        if (!has_added) {
+            throw Error(group.origin, formatted("this machine has no metric in the group {}", in_quotes(group.value)));
         }
     }
 
@@ -88,6 +106,14 @@ public:
     }
 
 private:
+    /// gatord records nothing else by default.
+    bool counts_on_cpu_pmu(const CounterInfo& counter) const {
+        const auto& clusters = registry_.machine().clusters;
+        return counter.event_code && std::any_of(clusters.begin(), clusters.end(), [&](const std::string& cluster) {
+                   return !cluster.empty() && counter.name.starts_with(cluster);
+               });
+    }
+
     /// gatord's files may name a PMU alone, and mean its highest slot.
     const CounterInfo* last_slot_of(const std::string& pmu) const {
         const CounterInfo* last = nullptr;
@@ -195,7 +221,10 @@ std::vector<PlannedCounter> plan_counters(const Registry& registry, const Sessio
             }
         }
     } else {
-        planner.add_defaults();
+        planner.add_defaults(session.is_plain);
+    }
+    for (const Setting& group : session.metric_groups) {
+        planner.add_metric_group(group);
     }
     for (const Trigger& trigger : session.flight.triggers) {
         planner.add_trigger(trigger);

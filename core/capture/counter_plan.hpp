@@ -10,6 +10,7 @@ struct PlannedCounter {
     std::optional<std::uint64_t> event_code;
     std::uint64_t sample_period = 0;
     std::string refusal; ///< why it is not recorded; empty if it is
+    bool is_by_default = false;
 
     bool is_derived() const { return !info->formula.empty(); }
 };

@@ -5,7 +5,7 @@
 
 namespace gharial::core {
 
-StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file,
+StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_t start, FrameSink& file,
                                            const std::string& root, int wake_fd)
     : file_(file), writer_(info, start, file) {
     if (info.wants_kernel_symbols) {
@@ -34,7 +34,7 @@ std::string StreamingDestination::progress() const {
     return byte_size_text(file_.size());
 }
 
-OneShotDestination::OneShotDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file, std::string root,
+OneShotDestination::OneShotDestination(const CaptureInfo& info, std::uint64_t start, FrameSink& file, std::string root,
                                        std::uint64_t limit)
     : info_(info), writer_(info, start, file), root_(std::move(root)), limit_(limit) {}
 

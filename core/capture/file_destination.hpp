@@ -9,7 +9,7 @@ namespace gharial::core {
 /// Writes as it goes.
 class StreamingDestination final : public Destination {
 public:
-    StreamingDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file, const std::string& root,
+    StreamingDestination(const CaptureInfo& info, std::uint64_t start, FrameSink& file, const std::string& root,
                          int wake_fd);
 
     void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }
@@ -19,7 +19,7 @@ public:
     std::string progress() const override;
 
 private:
-    DataFile& file_;
+    FrameSink& file_;
     CaptureWriter writer_;
     std::optional<KernelSymbolsThread> symbols_;
 };
@@ -27,7 +27,7 @@ private:
 /// Leaves the disk alone while it records, and ends the recording when its memory is full.
 class OneShotDestination final : public Destination {
 public:
-    OneShotDestination(const CaptureInfo& info, std::uint64_t start, DataFile& file, std::string root,
+    OneShotDestination(const CaptureInfo& info, std::uint64_t start, FrameSink& file, std::string root,
                        std::uint64_t limit);
 
     void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }

@@ -111,6 +111,7 @@ void read_kernel_symbols(const std::string& root, RecordSink& sink) {
     if (const auto why = read_kallsyms(root, sink)) {
         sink.take_fields(apc::no_provider, record::Note{apc::no_provider, "kernel functions have no names: " + *why});
     }
+    sink.take_fields(apc::no_provider, record::KernelSymbols{});
 }
 
 KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)

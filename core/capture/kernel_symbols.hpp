@@ -6,7 +6,8 @@
 
 namespace gharial::core {
 
-/// The kernel's and its modules' build ids, then /proc/kallsyms in pieces; or a note that says why not.
+/// The kernel's and its modules' build ids, then /proc/kallsyms in pieces, or a note that says why not. An empty
+/// piece is the last.
 void read_kernel_symbols(const std::string& root, RecordSink& sink);
 
 /// The same on a thread of its own, because it takes as long as all the rest of a short capture.

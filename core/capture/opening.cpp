@@ -1,11 +1,14 @@
 #include "core/capture/opening.hpp"
 
-#include "core/apc/format.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/capture/memory_budget.hpp"
 
 #include <gharial/abi/provider.h>
+#include <gharial/runtime_directory.hpp>
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 namespace gharial::core {
 namespace {
@@ -25,44 +28,38 @@ double rate_for(Provider& provider, const Session& session) {
     return asked.value_or(limit.value_or(provider.about.default_rate != 0 ? provider.about.default_rate : usual_rate));
 }
 
-CaptureInfo describe_plan(const Registry& registry, const std::vector<PlannedCounter>& plan, const Session& session) {
-    CaptureInfo info{
-        .machine = registry.machine(), .events_xml = registry.catalog().to_xml(), .command = session.command};
-    for (const Provider& provider : registry.providers()) {
-        info.providers.push_back(
-            {.name = provider.name(), .version = provider.about.version, .is_isolated = provider.is_isolated()});
+/// Nothing for a provider that captures can share, or where there is no place for locks.
+UniqueFd lock_if_exclusive(Provider& provider) {
+    const auto folder = (provider.about.flags & GHARIAL_PROVIDER_EXCLUSIVE) != 0 ? runtime_directory() : std::nullopt;
+    if (!folder) {
+        return {};
     }
-    for (const PlannedCounter& planned : plan) {
-        const bool is_wanted = planned.refusal.empty();
-        if (is_wanted && !planned.is_derived()) {
-            info.providers[planned.provider->number()].counters.push_back(info.counters.size());
-        }
-        info.counters.push_back(
-            {.name = planned.info->name,
-             .provider = planned.provider != nullptr ? planned.provider->number() : apc::no_provider,
-             .grant = is_wanted ? apc::Grant::taken : apc::Grant::refused,
-             .reason = planned.refusal,
-             .multiplier = planned.info->multiplier,
-             .decimals = planned.info->decimals,
-             .event_code = planned.event_code,
-             .sample_period = planned.sample_period});
+    const std::string path = formatted("{}/provider-{}.lock", *folder, lower_case(provider.name()));
+    UniqueFd lock(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR));
+    if (lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        provider.accept({GHARIAL_BUSY, "another capture is using it"});
     }
-    for (const CounterInfo& counter : registry.catalog().counters()) {
-        if (registry.why_unavailable(counter).empty()) {
-            info.offered_counters.push_back(counter.name);
-        }
+    return lock;
+}
+
+void refuse_counters_of(const Provider& provider, CaptureInfo& info) {
+    for (const std::size_t place : info.providers[provider.number()].counters) {
+        info.counters[place].grant = apc::Grant::refused;
+        info.counters[place].reason = provider.is_ok() ? "its provider found nothing to record" : provider.reason();
     }
-    return info;
 }
 
 message::Open request_for(const CapturedProvider& provider, const std::vector<PlannedCounter>& plan,
-                          const Targets& targets) {
+                          const Targets& targets, const Session& session) {
     message::Open request{.pids = targets.pids};
     request.flags |= targets.system_wide ? GHARIAL_REQUEST_SYSTEM_WIDE : 0;
     request.flags |= targets.launched ? GHARIAL_REQUEST_LAUNCHED : 0;
+    request.flags |= session.is_plain ? GHARIAL_REQUEST_PLAIN_APC : 0;
+    request.flags |= session.buffer_mode == BufferMode::flight ? GHARIAL_REQUEST_FLIGHT : 0;
     for (const std::size_t place : provider.counters) {
         message::Counter& counter = request.counters.emplace_back(as_message(*plan[place].info));
         counter.flags |= plan[place].event_code ? GHARIAL_COUNTER_HAS_EVENT : 0;
+        counter.flags |= plan[place].is_by_default ? GHARIAL_COUNTER_BY_DEFAULT : 0;
         counter.event_code = plan[place].event_code.value_or(0);
         counter.sample_period = plan[place].sample_period;
     }
@@ -75,10 +72,7 @@ bool take_answer(OpenProvider& open, std::optional<message::Opened> opened, Capt
     CapturedProvider& captured = info.providers[provider.number()];
     const bool is_open = opened && provider.accept(opened->answer) && opened->answer.status == GHARIAL_OK;
     if (!is_open) {
-        for (const std::size_t place : captured.counters) {
-            info.counters[place].grant = apc::Grant::refused;
-            info.counters[place].reason = provider.is_ok() ? "its provider found nothing to record" : provider.reason();
-        }
+        refuse_counters_of(provider, info);
         return false;
     }
 
@@ -102,32 +96,32 @@ bool take_answer(OpenProvider& open, std::optional<message::Opened> opened, Capt
     return true;
 }
 
-void settle(CaptureInfo& info, const Registry& registry, const Session& session) {
-    std::int32_t next_key = apc::first_counter_key;
-    for (CapturedCounter& counter : info.counters) {
-        counter.key = counter.grant == apc::Grant::refused ? 0 : std::exchange(next_key, next_key + 2);
-    }
+void note_states(CaptureInfo& info, const Registry& registry) {
     for (const Provider& provider : registry.providers()) {
         info.providers[provider.number()].state = provider.state();
         info.providers[provider.number()].reason = provider.reason();
     }
-    const auto call_graph = session.shared.find("call_graph");
-    info.has_call_stacks = call_graph == session.shared.end() || !equal_ignoring_case(call_graph->second.value, "none");
 }
 
 } // namespace
 
 Opening open_providers(Registry& registry, const std::vector<PlannedCounter>& plan, const Session& session,
-                       const Board& board, const Targets& targets, Notes& notes) {
-    Opening opening{.info = describe_plan(registry, plan, session)};
+                       const Board& board, const Targets& targets, Notes& notes,
+                       const std::optional<CounterKeys>& promised) {
+    Opening opening{.info = describe_plan(registry, plan, session, promised)};
     std::vector<Provider*> needed;
     MemoryBudget wanted{.store = wanted_store(session)};
     for (Provider& provider : registry.providers()) {
         const bool has_counters = !opening.info.providers[provider.number()].counters.empty();
-        if (provider.is_ok() && (has_counters || (provider.about.flags & GHARIAL_PROVIDER_ALWAYS_OPEN) != 0)) {
+        const bool is_needed = has_counters || (provider.about.flags & GHARIAL_PROVIDER_ALWAYS_OPEN) != 0;
+        if (provider.is_ok() && is_needed) {
+            opening.locks.push_back(lock_if_exclusive(provider));
+        }
+        if (provider.is_ok() && is_needed) {
             needed.push_back(&provider);
             wanted.rings.push_back(provider.ring()->capacity());
         } else {
+            refuse_counters_of(provider, opening.info);
             provider.hang_up();
         }
     }
@@ -139,7 +133,7 @@ Opening open_providers(Registry& registry, const std::vector<PlannedCounter>& pl
     }
 
     for (std::size_t i = 0; i < needed.size(); ++i) {
-        message::Open request = request_for(opening.info.providers[needed[i]->number()], plan, targets);
+        message::Open request = request_for(opening.info.providers[needed[i]->number()], plan, targets, session);
         request.rate = rate_for(*needed[i], session);
         request.ring_bytes = budget.rings[i];
         needed[i]->ask(request);
@@ -152,7 +146,8 @@ Opening open_providers(Registry& registry, const std::vector<PlannedCounter>& pl
             opening.providers.push_back(std::move(open));
         }
     }
-    settle(opening.info, registry, session);
+    note_states(opening.info, registry);
+    give_keys(opening.info, promised);
     return opening;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/capture/counter_plan.hpp"
 #include "core/capture/intake.hpp"
+#include "core/capture/outlook.hpp"
 
 namespace gharial::core {
 
@@ -24,10 +24,13 @@ struct Opening {
     std::vector<OpenProvider> providers;
     CaptureInfo info;
     std::uint64_t store_bytes = 0; ///< for a one-shot capture or the flight recorder
+    std::vector<UniqueFd> locks;   ///< of providers that one capture has at a time
 };
 
-/// Opens, side by side, each provider that the plan needs, and gives keys to the counters that they take.
+/// Opens, side by side, each provider that the plan needs, and gives keys to the counters that they take: those that
+/// were promised, if a client has been told any.
 Opening open_providers(Registry& registry, const std::vector<PlannedCounter>& plan, const Session& session,
-                       const Board& board, const Targets& targets, Notes& notes);
+                       const Board& board, const Targets& targets, Notes& notes,
+                       const std::optional<CounterKeys>& promised = std::nullopt);
 
 } // namespace gharial::core

@@ -6,11 +6,14 @@
 
 namespace gharial::core {
 
-Signals::Signals() {
+Signals::Signals(bool takes_sigabrt) {
     sigset_t taken;
     ::sigemptyset(&taken);
     for (const int number : {SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD}) {
         ::sigaddset(&taken, number);
+    }
+    if (takes_sigabrt) { // abort() itself unblocks it
+        ::sigaddset(&taken, SIGABRT);
     }
     struct sigaction hang_up {};
     if (::sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) { // not under nohup
@@ -43,6 +46,18 @@ std::optional<int> Signals::next() {
 void Signals::restore() const {
     ::sigaction(SIGCHLD, &original_child_action_, nullptr);
     ::sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+}
+
+std::string signal_name(int number) {
+    switch (number) {
+    case SIGINT: return "SIGINT";
+    case SIGTERM: return "SIGTERM";
+    case SIGQUIT: return "SIGQUIT";
+    case SIGHUP: return "SIGHUP";
+    case SIGABRT: return "SIGABRT";
+    case SIGUSR1: return "SIGUSR1";
+    default: return "SIGUSR2";
+    }
 }
 
 } // namespace gharial::core

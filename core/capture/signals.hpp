@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <optional>
+#include <string>
 
 namespace gharial::core {
 
@@ -12,7 +13,7 @@ namespace gharial::core {
 class Signals {
 public:
     /// Throws Error.
-    Signals();
+    explicit Signals(bool takes_sigabrt = false);
 
     int fd() const { return fd_.get(); }
     /// Never waits.
@@ -26,5 +27,8 @@ private:
     struct sigaction original_child_action_ {};
     UniqueFd fd_;
 };
+
+/// "SIGINT", for one that Signals takes.
+std::string signal_name(int number);
 
 } // namespace gharial::core

@@ -1,12 +1,14 @@
 #include "core/cli/agent.hpp"
 
 #include "core/base/format.hpp"
-#include "core/cli/doctor.hpp"
-#include "core/cli/list.hpp"
-#include "core/cli/record.hpp"
+#include "core/cli/serve.hpp"
 #include "core/cli/setup.hpp"
+#include "core/gatord/gatord.hpp"
 #include "core/input/words.hpp"
 #include "core/provider/child.hpp"
+#include "core/query/answers.hpp"
+#include "core/record/directory_outlet.hpp"
+#include "core/record/recording.hpp"
 
 #include <fcntl.h>
 
@@ -22,29 +24,38 @@ void fill_standard_descriptors() {
     }
 }
 
-void hand_to_tools(char** argv) {
+/// `need` says why the agent alone will not do, and `advice` what to do without the tools.
+void hand_to_tools(char** argv, const std::string& need, std::string_view advice) {
     std::string tools = Installation::of_this_program().bin_directory + "/gharial-tools";
     argv[0] = tools.data();
     ::execv(tools.c_str(), argv);
     if (errno != ENOENT) {
         throw system_failure("cannot run " + tools, errno);
     }
-    throw Error(
-        formatted("{} is not one of the agent's commands (record, list, doctor), and {}, which has the others, is "
-                  "not installed; copy the capture to a machine that has it",
-                  in_quotes(argv[1]), tools));
+    throw Error(formatted("{}, and {}, which has the others, is not installed; {}", need, tools, advice));
 }
 
-void run_verb(const Arguments& arguments, std::shared_ptr<SystemCalls> calls, Console& console) {
+void run_record(const Environment& environment, const Session& session, bool may_replace, Notes& notes) {
+    using IfTaken = CaptureDirectory::IfTaken;
+    Signals signals;
+    DirectoryOutlet outlet(session, may_replace ? IfTaken::replace_capture : IfTaken::refuse);
+    record_capture(environment, session, signals, outlet, notes);
+}
+
+int run_verb(const Arguments& arguments, std::shared_ptr<SystemCalls> calls, Console& console) {
     console.set_verbose(arguments.verbose);
     Notes notes(console);
     const Session session = make_session(arguments, notes);
     const Environment environment = make_environment(arguments, session, std::move(calls));
-    switch (arguments.verb) {
-    case Arguments::Verb::record: return run_record(environment, session, arguments.force, notes);
-    case Arguments::Verb::list: return run_list(environment, session, arguments, notes);
-    case Arguments::Verb::doctor: return run_doctor(environment, session, arguments, notes);
+    if (arguments.verb == Arguments::Verb::serve) {
+        return run_serve(environment, session, arguments, console);
     }
+    if (arguments.verb == Arguments::Verb::record) {
+        run_record(environment, session, arguments.force, notes);
+    } else {
+        run_query(make_query(arguments), environment, session, notes, print_result);
+    }
+    return 0;
 }
 
 } // namespace
@@ -54,15 +65,21 @@ int run_agent(int argc, char** argv, std::shared_ptr<SystemCalls> calls) {
         return run_child();
     }
     fill_standard_descriptors();
+    if (argc > 0 && is_gatords_name(argv[0])) {
+        return run_gatord(argc, argv, std::move(calls));
+    }
     Console console;
     try {
         if (argc > 1 && !is_agent_word(argv[1])) {
-            hand_to_tools(argv);
+            hand_to_tools(argv,
+                          in_quotes(argv[1]) + " is not one of the agent's commands (record, serve, list, doctor)",
+                          "copy the capture to a machine that has it");
         }
-        if (const auto arguments = parse_arguments(argc, argv)) {
-            run_verb(*arguments, std::move(calls), console);
+        const auto arguments = parse_arguments(argc, argv);
+        if (arguments && arguments->names_another_machine()) {
+            hand_to_tools(argv, "the agent reaches only this machine", "run this where it is");
         }
-        return 0;
+        return arguments ? run_verb(*arguments, std::move(calls), console) : 0;
     } catch (const std::exception& error) {
         console.say(error.what());
         return 1;

@@ -40,6 +40,24 @@ void add_common(CLI::App& verb, Arguments& to) {
     add_switch(verb, "-v,--verbose", to.verbose, "Say more");
 }
 
+void add_other_machines(CLI::App& verb, Arguments& to) {
+    add_text(verb, "--remote", "HOST:PORT", to.remote, "Use the `gharial serve` or gatord there; also @NAME or a path");
+    add_text(verb, "--ssh", "HOST", to.ssh, "Copy the agent there, and use it through ssh");
+    add_texts(verb, "--ssh-option", "OPTION", to.ssh_options, "Given to ssh after -o, such as Port=2222");
+    add_text(verb, "--adb", "PACKAGE", to.adb, "Copy the agent to an Android device, and profile this package");
+    add_text(verb, "--serial", "DEVICE", to.serial, "Which Android device, if there are several");
+    add_text(verb, "--agent", "FILE", to.agent, "The static agent to copy, in place of the installed one");
+}
+
+void add_serve(CLI::App& verb, Arguments& to) {
+    add_texts(verb, "--listen", "HOST:PORT", to.listen, "Or @NAME, or a path (/run/gharial/serve.sock)");
+    add_switch(verb, "--allow-command", to.allow_command, "Let clients run commands");
+    add_texts(verb, "--allow-user", "USER", to.allowed_users, "Let this user in through a Unix socket");
+    add_texts(verb, "--allow-group", "GROUP", to.allowed_groups, "Let this group in through a Unix socket");
+    add_switch(verb, "--discovery", to.discovery, "Answer Streamline's search for targets, on UDP port 30003");
+    add_switch(verb, "--stdio", to.stdio, "Serve one client on standard input and output");
+}
+
 void add_record(CLI::App& verb, Arguments& to) {
     add_text(verb, "-o,--output", "X.apc", to.output, "The capture to write (gharial.apc)");
     add_switch(verb, "-f,--force", to.force, "Replace an existing capture");
@@ -66,14 +84,32 @@ void add_record(CLI::App& verb, Arguments& to) {
     add_text(verb, "--flight-after", "SECONDS", to.flight_after, "Time from a trigger to its dump (0)");
     add_text(verb, "--flight-memory", "SIZE", to.flight_memory, "Most that the flight recorder holds (64M)");
     add_text(verb, "--max-dumps", "N", to.max_dumps, "Most dumps to write (100)");
+    add_text(verb, "--activity", "NAME", to.activity, "With --adb: the activity to start, in place of the main one");
+    add_text(verb, "--activity-args", "TEXT", to.activity_arguments, "With --adb: more arguments for `am start`");
     verb.add_option("command", to.command, "The program to run and record, after --")->type_name("");
     verb.positionals_at_end();
+}
+
+void check_other_machines(const Arguments& given) {
+    if ((given.remote && (given.ssh || given.adb)) || (given.ssh && given.adb)) {
+        throw Error("give only one of --remote, --ssh and --adb");
+    }
+    if (!given.ssh && !given.ssh_options.empty()) {
+        throw Error("--ssh-option needs --ssh");
+    }
+    if (!given.adb && (given.serial || given.activity || given.activity_arguments)) {
+        throw Error("--serial, --activity and --activity-args need --adb");
+    }
+    if (!given.ssh && !given.adb && given.agent) {
+        throw Error("--agent needs --ssh or --adb");
+    }
 }
 
 } // namespace
 
 bool is_agent_word(std::string_view word) {
-    return word == "record" || word == "list" || word == "doctor" || word == "help" || word.starts_with('-');
+    return word == "record" || word == "list" || word == "doctor" || word == "serve" || word == "help" ||
+           word.starts_with('-');
 }
 
 std::optional<Arguments> parse_arguments(int argc, char** argv) {
@@ -86,13 +122,20 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     CLI::App& record = *app.add_subcommand("record", "Record a command, running processes or the whole system");
     CLI::App& list = *app.add_subcommand("list", "Show the counters that this machine offers");
     CLI::App& doctor = *app.add_subcommand("doctor", "Try what profiling needs, and say how to fix what fails");
-    app.add_subcommand("report", "Show where a capture's time went"); // only for the help: gharial-tools has it
+    CLI::App& serve = *app.add_subcommand("serve", "Record for clients: `gharial record --remote`, or Streamline");
+    // Only for the help: gharial-tools has these.
+    app.add_subcommand("report", "Show where a capture's time went");
+    app.add_subcommand("plugin", "Start a new provider, or check one");
+    add_serve(serve, arguments);
     add_record(record, arguments);
     list.add_option("pattern", arguments.patterns, "Only counters that these globs match")->type_name("");
     for (CLI::App* verb : {&list, &doctor}) {
         add_switch(*verb, "--json", arguments.json, "Write JSON");
     }
     for (CLI::App* verb : {&record, &list, &doctor}) {
+        add_other_machines(*verb, arguments);
+    }
+    for (CLI::App* verb : {&record, &list, &doctor, &serve}) {
         add_common(*verb, arguments);
     }
 
@@ -122,10 +165,12 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
             throw Error("no command follows --");
         }
     }
-    if (!record && !list && !doctor) {
+    if (!record && !list && !doctor && !serve) {
         throw Error("give a command first; see `gharial --help`");
     }
-    arguments.verb = list ? Arguments::Verb::list : doctor ? Arguments::Verb::doctor : Arguments::Verb::record;
+    using Verb = Arguments::Verb;
+    arguments.verb = list ? Verb::list : doctor ? Verb::doctor : serve ? Verb::serve : Verb::record;
+    check_other_machines(arguments);
     return arguments;
 }
 

@@ -8,7 +8,7 @@ namespace gharial::core {
 
 /// The agent's command line, as it was written.
 struct Arguments {
-    enum class Verb { record, list, doctor };
+    enum class Verb { record, list, doctor, serve };
     using Text = std::optional<std::string>;
     using Texts = std::vector<std::string>;
 
@@ -28,6 +28,16 @@ struct Arguments {
     bool per_thread = false;
     bool compress = false;
     bool force = false;
+
+    /// Another machine, which gharial-tools reaches.
+    Text remote, ssh, adb, agent, serial, activity, activity_arguments;
+    Texts ssh_options;
+    bool names_another_machine() const { return remote || ssh || adb; }
+
+    Texts listen, allowed_users, allowed_groups; ///< of serve
+    bool allow_command = false;
+    bool discovery = false;
+    bool stdio = false;
 };
 
 /// Whether the agent itself has this first argument; any other goes to gharial-tools.

@@ -192,4 +192,9 @@ Session make_session(const Arguments& arguments, Notes& notes) {
     return session;
 }
 
+Query make_query(const Arguments& arguments) {
+    return {arguments.verb == Arguments::Verb::list ? Query::Kind::list : Query::Kind::doctor, arguments.json,
+            arguments.verbose, arguments.patterns};
+}
+
 } // namespace gharial::core

@@ -1,6 +1,7 @@
 #include "core/config/board.hpp"
 
 #include "core/base/text.hpp"
+#include "core/config/address.hpp"
 #include "core/config/values.hpp"
 #include "core/config/yaml_field.hpp"
 #include "core/input/text_file.hpp"
@@ -38,11 +39,38 @@ void read_provider_rules(const YamlField& entry, ProviderRules& rules) {
         {"isolation", [&](const YamlField& field) { rules.isolation = read_isolation(field); }},
         {"rate", [&](const YamlField& field) { rules.rate = field.as(parse_rate); }},
         {"buffer", [&](const YamlField& field) { rules.buffer_bytes = read_buffer_size(field); }},
+        {"user",
+         [&](const YamlField& field) {
+             rules.user = {field.filled_text(), field.origin()};
+         }},
+        {"memory", [&](const YamlField& field) { rules.memory_bytes = field.bytes_at_least(std::uint64_t{1} << 20); }},
+        {"restarts", [&](const YamlField& field) { rules.restarts = field.integer(0, 100); }},
         {"options", [&](const YamlField& field) { field.read_settings(rules.options); }},
     });
     if (rules.enabled) {
         rules.origin = entry.origin();
     }
+}
+
+std::vector<Setting> read_addresses(const YamlField& field) {
+    std::vector<Setting> addresses;
+    for (const YamlField& item : field.items()) {
+        parse_address(item.filled_text(), item.origin());
+        addresses.push_back({item.text(), item.origin()});
+    }
+    // Taken as unset, an empty list would open every interface.
+    if (addresses.empty()) {
+        field.refuse("at least one address");
+    }
+    return addresses;
+}
+
+double read_timeout(const YamlField& field) {
+    const double seconds = field.as(parse_seconds);
+    if (seconds < 1 || seconds > 86400) {
+        field.refuse("a time from 1 s to 24 h");
+    }
+    return seconds;
 }
 
 void apply_board_file(const std::string& path, Board& board) {
@@ -59,6 +87,9 @@ void apply_board_file(const std::string& path, Board& board) {
              board.memory_bytes = field.bytes_at_least(smallest_provider_buffer);
              board.memory_origin = field.origin();
          }},
+        {"listen", [&](const YamlField& field) { board.listen = read_addresses(field); }},
+        {"max_clients", [&](const YamlField& field) { board.max_clients = field.integer(1, 1000); }},
+        {"client_timeout", [&](const YamlField& field) { board.client_timeout_seconds = read_timeout(field); }},
         {"plugin_directories",
          [&](const YamlField& field) {
              for (const YamlField& item : field.items()) {

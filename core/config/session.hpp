@@ -80,6 +80,8 @@ struct Session {
     std::optional<std::vector<CounterChoice>> counters; ///< absent: the default set
     /// Also every counter that lists one of these in its `metric_groups`.
     std::vector<Setting> metric_groups;
+    /// The attributes of each <template> in configuration.xml, which Streamline wants back.
+    std::vector<std::vector<std::pair<std::string, std::string>>> templates;
     std::vector<std::string> events_files;
     std::optional<double> poll_rate;
     /// For any provider that declares a shared option of the name, such as sample_rate or events.

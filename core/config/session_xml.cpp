@@ -53,9 +53,7 @@ private:
     }
 
     void skip(const XmlElement& element) {
-        if (element.name == "image") {
-            warn(element, "<image> is not supported yet, and is ignored");
-        } else if (element.name != "energy_capture" && element.name != "template") {
+        if (element.name != "energy_capture") {
             warn(element, formatted("the unknown element {} is ignored", in_quotes(element.name)));
         }
     }
@@ -92,7 +90,17 @@ private:
             session_.user = trim(*user);
         }
         apply_sampling(root);
-        warn_of_unsupported(root);
+        apply_timing(root);
+        refuse_what_is_lacking(root);
+    }
+
+    void apply_timing(const XmlElement& root) {
+        if (const auto rate = filled(root, "live_rate")) {
+            session_.live_rate_ms = parse_integer(*rate, 0, INT32_MAX, "live_rate", origin_of(root));
+        } else if (session_.is_plain) {
+            session_.live_rate_ms = 0;
+        }
+        session_.stops_with_pids = flag(root, "stop_gator").value_or(!session_.is_plain);
     }
 
     void apply_sampling(const XmlElement& root) {
@@ -107,18 +115,22 @@ private:
         if (flag(root, "off_cpu_profiling").value_or(false)) {
             session_.shared["off_cpu"] = {"true", origin};
         }
+        // Text costs more and says less, so only gatord's own readers get it.
+        if (!flag(root, "use_efficient_ftrace").value_or(false) && session_.is_plain) {
+            session_.shared["efficient_ftrace"] = {"false", origin};
+        }
     }
 
-    void warn_of_unsupported(const XmlElement& root) {
-        if (flag(root, "stop_gator") == false && filled(root, "capture_command")) {
-            warn(root, R"(stop_gator="no" is not supported yet: the capture ends when the command does)");
-        }
-        for (const std::string_view attribute : {"gpu_timeline", "metric_sampling_mode"}) {
+    void refuse_what_is_lacking(const XmlElement& root) {
+        const auto check = [&](std::string_view attribute, std::string_view other, std::string_view lack) {
             const std::string value = lower_case(trim(filled(root, attribute).value_or("auto")));
-            if (value != "auto" && value != "no") {
-                warn(root, formatted("{} is not supported yet, and is ignored", attribute));
+            if (value != "auto" && value != other) {
+                throw Error(origin_of(root), formatted("{} must be auto or {}, not {}: gharial has no {}", attribute,
+                                                       other, in_quotes(value), lack));
             }
-        }
+        };
+        check("gpu_timeline", "no", "GPU timeline");
+        check("metric_sampling_mode", "ebs", "strobing");
         warn_of_unknown_attributes(root, {"version",
                                           "buffer_mode",
                                           "sample_rate",
@@ -140,7 +152,11 @@ private:
                                           "target_port",
                                           "energy_capture"});
         for (const XmlElement& child : root.children) {
-            skip(child);
+            if (child.name != "image") {
+                skip(child);
+            } else if (const auto path = filled(child, "path")) {
+                session_.images.emplace_back(*path);
+            }
         }
     }
 
@@ -151,6 +167,10 @@ private:
         std::vector<CounterChoice> choices;
         std::map<std::string, int> lines;
         for (const XmlElement& child : root.children) {
+            if (child.name == "template") {
+                session_.templates.push_back(child.attributes);
+                continue;
+            }
             if (child.name != "configuration") {
                 child.name == "spe" ? apply_spe(child) : skip(child);
                 continue;

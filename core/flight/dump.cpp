@@ -90,7 +90,7 @@ private:
 } // namespace
 
 std::vector<std::string> write_dump(const Dump& dump, const CaptureInfo& info, const std::string& root,
-                                    DataFile& file) {
+                                    FrameSink& file) {
     CaptureWriter writer(info, dump.from, file);
     writer.mark_as_dump(dump.trigger_time, dump.cause);
     dump.host_records.for_each([&](const Record& record) { writer.take(apc::no_provider, record); });

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/apc/data_file.hpp"
+#include "core/apc/capture_info.hpp"
+#include "core/apc/frame_sink.hpp"
 #include "core/flight/history.hpp"
 
 namespace gharial::core {
@@ -17,6 +18,7 @@ struct Dump {
 };
 
 /// Replays the window as a capture of its own. Returns warnings, which are in the capture too.
-std::vector<std::string> write_dump(const Dump& dump, const CaptureInfo& info, const std::string& root, DataFile& file);
+std::vector<std::string> write_dump(const Dump& dump, const CaptureInfo& info, const std::string& root,
+                                    FrameSink& file);
 
 } // namespace gharial::core

@@ -1,5 +1,6 @@
 #include "core/flight/flight_recorder.hpp"
 
+#include "core/apc/data_file.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
@@ -18,7 +19,7 @@ std::size_t chunk_size_for(std::uint64_t memory) {
 
 } // namespace
 
-FlightRecorder::FlightRecorder(const CaptureInfo& info, std::uint64_t start, DataFile& file, Setup setup,
+FlightRecorder::FlightRecorder(const CaptureInfo& info, std::uint64_t start, FrameSink& file, Setup setup,
                                Console& console)
     : info_(info), start_(start), file_(file), setup_(std::move(setup)), console_(console),
       triggers_(setup_.plan.triggers, info),

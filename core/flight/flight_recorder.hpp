@@ -23,7 +23,7 @@ public:
     };
 
     /// Throws Error.
-    FlightRecorder(const CaptureInfo& info, std::uint64_t start, DataFile& file, Setup setup, Console& console);
+    FlightRecorder(const CaptureInfo& info, std::uint64_t start, FrameSink& file, Setup setup, Console& console);
 
     void take(std::int32_t source, const Record& record) override;
     void begin() override {}
@@ -54,7 +54,7 @@ private:
 
     const CaptureInfo& info_;
     std::uint64_t start_;
-    DataFile& file_;
+    FrameSink& file_;
     Setup setup_;
     Console& console_;
     Triggers triggers_;

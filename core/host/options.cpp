@@ -50,7 +50,13 @@ std::string checked_value(const std::string& provider, const message::Option& op
         return formatted("{}", value);
     }
     case GHARIAL_OPTION_CHOICE: return checked_choice(option, setting, what);
-    default: return setting.value;
+    default:
+        if (setting.is_from_client && (option.flags & GHARIAL_OPTION_REMOTE) == 0) {
+            throw Error(setting.origin, formatted("a client cannot set {}, which may name a file; set it in the board "
+                                                  "file, or with the server's own --set",
+                                                  what));
+        }
+        return setting.value;
     }
 }
 

@@ -1,4 +1,4 @@
-#include "core/cli/table.hpp"
+#include "core/query/table.hpp"
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"

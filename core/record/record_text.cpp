@@ -1,4 +1,4 @@
-#include "core/cli/record_text.hpp"
+#include "core/record/record_text.hpp"
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
@@ -22,7 +22,10 @@ std::string_view loss_advice(apc::LossCause cause) {
 
 } // namespace
 
-std::string opening_line(const Session& session, const std::string& path) {
+std::string opening_line(const Session& session, const std::string& path, bool is_local) {
+    if (!is_local) {
+        return "recording";
+    }
     if (session.buffer_mode == BufferMode::flight) {
         return formatted("recording the last {:g} s for {}; `kill -USR1 {}` dumps them", session.flight.window_seconds,
                          path, ::getpid());

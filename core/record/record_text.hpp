@@ -7,7 +7,7 @@
 
 namespace gharial::core {
 
-std::string opening_line(const Session& session, const std::string& path);
+std::string opening_line(const Session& session, const std::string& path, bool is_local);
 std::string status_line(std::uint64_t elapsed, const Tally& tally, const std::string& progress);
 /// Nothing if all went well, or it was turned off on purpose.
 std::optional<std::string> trouble_line(const Provider& provider, const Tally& tally);

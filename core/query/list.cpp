@@ -1,9 +1,9 @@
-#include "core/cli/list.hpp"
+#include "core/query/answers.hpp"
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/capture/counter_plan.hpp"
-#include "core/cli/table.hpp"
+#include "core/query/table.hpp"
 
 #include <algorithm>
 
@@ -48,9 +48,10 @@ std::string list_text(const Registry& registry, const std::vector<const CounterI
 
 } // namespace
 
-void run_list(const Environment& environment, const Session& session, const Arguments& arguments, Notes& notes) {
+void run_list(const Query& query, const Environment& environment, const Session& session, Notes& notes,
+              const Printer& print) {
     const Registry registry(environment, session, notes);
-    const auto& patterns = arguments.patterns;
+    const auto& patterns = query.patterns;
     std::vector<const CounterInfo*> counters;
     for (const CounterInfo& counter : registry.catalog().counters()) {
         const auto matches = [&](const std::string& pattern) { return counter_matches(pattern, counter.name); };
@@ -60,11 +61,11 @@ void run_list(const Environment& environment, const Session& session, const Argu
         const std::string why = registry.why_unavailable(counter);
         if (why.empty()) {
             counters.push_back(&counter);
-        } else if (registry.is_users(counter) || arguments.verbose) {
+        } else if (registry.is_users(counter) || query.verbose) {
             notes.add(formatted("{} is not listed: {}", counter.name, why));
         }
     }
-    print_result(arguments.json ? list_json(registry, counters) : list_text(registry, counters, arguments.verbose));
+    print(query.json ? list_json(registry, counters) : list_text(registry, counters, query.verbose));
     for (const Provider& provider : registry.providers()) {
         if (!provider.is_ok()) {
             notes.console().say(

@@ -1,9 +1,9 @@
-#include "core/cli/doctor.hpp"
+#include "core/query/answers.hpp"
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
-#include "core/cli/table.hpp"
 #include "core/doctor/checks.hpp"
+#include "core/query/table.hpp"
 
 namespace gharial::core {
 namespace {
@@ -118,7 +118,8 @@ std::string doctor_text(const Registry& registry, const std::vector<Check>& chec
 
 } // namespace
 
-void run_doctor(const Environment& environment, const Session& session, const Arguments& arguments, Notes& notes) {
+void run_doctor(const Query& query, const Environment& environment, const Session& session, Notes& notes,
+                const Printer& print) {
     std::vector<Check> checks = check_kernel_options(environment.root);
     checks.push_back(check_tracefs(environment.root));
     checks.push_back(check_timers());
@@ -126,7 +127,7 @@ void run_doctor(const Environment& environment, const Session& session, const Ar
     for (Check& check : check_providers(registry, environment, notes)) {
         checks.push_back(std::move(check));
     }
-    print_result(arguments.json ? doctor_json(registry, checks) : doctor_text(registry, checks, arguments.verbose));
+    print(query.json ? doctor_json(registry, checks) : doctor_text(registry, checks, query.verbose));
 }
 
 } // namespace gharial::core
