@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/clock.hpp"
+#include "core/base/console.hpp"
+#include "core/capture/signals.hpp"
+
+namespace gharial::tools {
+
+/// The user's side of everything that waits for another machine. Make it before any thread.
+class RemoteContext {
+public:
+    /// Throws Error.
+    explicit RemoteContext(core::Console& console);
+
+    core::Console& console() { return console_; }
+    core::Signals& signals() { return signals_; }
+    /// How long the other machine may be silent: GHARIAL_REMOTE_TIMEOUT, or 30 s.
+    std::uint64_t patience() const { return patience_; }
+
+    /// The name of a signal that asks for an end. Never waits.
+    std::optional<std::string> take_interruption();
+    /// Throws Error if there was one.
+    void check_interruption();
+    /// Until the deadline, any signal, or one of poll's `events` on `fd`. Returns whether it was the last.
+    bool wait(std::uint64_t deadline, int fd = -1, short events = 0) const;
+
+private:
+    core::Console& console_;
+    core::Signals signals_;
+    std::uint64_t patience_ = 30 * core::second;
+};
+
+} // namespace gharial::tools
