@@ -360,6 +360,16 @@ def test_the_number_of_counters_can_be_given(tmp_path):
     assert list(result["refused"]) == [f"{LITTLE}_INST_RETIRED"]
 
 
+@needs_two_cpus
+@pytest.mark.parametrize("counters", [1, 2])
+def test_a_default_gives_way_to_a_named_event(tmp_path, counters):
+    # A trigger names a counter without replacing the defaults.
+    trigger = ["--flight", 60, "--trigger", f"{LITTLE}_L1D_CACHE>1000000000"]
+    result = Board(tmp_path, f"counters={counters}").record(*trigger, *ON_CPU_0)
+    assert not result["counters"][f"{LITTLE}_L1D_CACHE"]["multiplexed"]
+    assert ("a default gives way" in result["refused"].get(f"{LITTLE}_ccnt", "")) == (counters == 1)
+
+
 def pmus_xml(folder, text, encoding="utf-8"):
     (folder / "pmus.xml").write_text(text, encoding=encoding)
     return with_options(folder, pmus_xml=str(folder / "pmus.xml"))

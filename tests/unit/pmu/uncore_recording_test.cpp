@@ -111,6 +111,20 @@ TEST_F(UncoreSeam, MoreEventsThanCountersAreMultiplexed) {
     EXPECT_EQ(cycles.grant, GHARIAL_GRANT_TAKEN);
 }
 
+TEST_F(UncoreSeam, ADefaultGivesWayToNamedEvents) {
+    const auto add_default = [this](std::uint64_t config) {
+        counters.push_back({.flags = GHARIAL_COUNTER_BY_DEFAULT, .name = "l3_hits"});
+        recording.add(counters.size() - 1, counters.back(), unit, {30, {config}});
+    };
+    const gharial_counter& named = add(1);
+    add_default(2);
+    EXPECT_THROW(add_default(3), pmu::Error);
+    EXPECT_NO_THROW(add_default(1));
+    recording.grant();
+    EXPECT_EQ(attrs.size(), 2U);
+    EXPECT_EQ(named.grant, GHARIAL_GRANT_TAKEN);
+}
+
 TEST_F(UncoreSeam, Config3ReachesTheKernel) {
     add(1, 0x0707'0707'0707'0707);
     EXPECT_EQ(attrs.at(0).substr(128), std::string(8, '\7'));
