@@ -48,7 +48,15 @@ void report_unused_settings(const std::deque<Provider>& providers, const Board& 
                         formatted("no running provider takes the setting '{}', so '{}' cannot be recorded", name,
                                   setting.value));
         }
-        if (setting.value != "0" && setting.value != "none" && setting.value != "false") {
+        // Asking for less needs no provider. But efficient_ftrace=false asks for text.
+        const std::string& value = setting.value;
+        const bool asks_for_less = value == "0" || value == "none" || value == "no" || value == "false";
+        const bool is_gatords_flag = session.is_plain && setting.origin.source.starts_with("--");
+        if (is_gatords_flag && (!asks_for_less || name == "efficient_ftrace")) {
+            throw Error(formatted("{} cannot be obeyed: no running provider takes the setting '{}'",
+                                  setting.origin.source, name));
+        }
+        if (!asks_for_less) {
             notes.add(formatted("{}: no running provider takes the setting '{}'", setting.origin.text(), name));
         }
     }

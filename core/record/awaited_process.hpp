@@ -4,10 +4,8 @@
 
 namespace gharial::core {
 
-/// Starts the Android activity, if there is one. Throws Error.
-void start_activity(const AwaitedProcess& awaited);
-
-/// The processes that match now.
+/// The processes that match now. A package matches by its exact name. A program matches by the name that it was run
+/// under, with or without its folder, or by being the file that the name leads to.
 std::vector<int> find_processes(const AwaitedProcess& awaited);
 
 } // namespace gharial::core

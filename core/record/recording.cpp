@@ -6,6 +6,7 @@
 #include "core/capture/sources.hpp"
 #include "core/capture/watched_processes.hpp"
 #include "core/flight/flight_recorder.hpp"
+#include "core/record/android.hpp"
 #include "core/record/awaited_process.hpp"
 #include "core/record/record_text.hpp"
 

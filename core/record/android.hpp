@@ -1,0 +1,18 @@
+#pragma once
+
+// Android's packages and activities, through its programs pm and am.
+
+#include "core/base/console.hpp"
+#include "core/config/session.hpp"
+
+namespace gharial::core {
+
+/// Throws Error unless the package is installed, and this user can record it.
+void check_android_package(const AwaitedProcess& package, bool is_system_wide);
+
+/// Starts the activity, if there is one. Throws Error.
+void start_activity(const AwaitedProcess& awaited);
+/// Stops the package, if there was an activity to start.
+void stop_activity(const std::optional<AwaitedProcess>& awaited, Console& console);
+
+} // namespace gharial::core
