@@ -94,7 +94,12 @@ Status Recording::open_targets(const Request& request, const std::vector<int>& c
             return Status::failed(explain_target_error(host_, *launched_, error));
         }
     }
-    roster_.confine_to(running_targets_);
+    std::set<int> described = running_targets_;
+    if (launched_ && request.plain_apc()) {
+        // gatord describes its command before the exec, and a viewer may count on that.
+        described.insert(*launched_);
+    }
+    roster_.confine_to(std::move(described));
     if (running_targets_.empty()) {
         return Status::ok();
     }

@@ -125,11 +125,6 @@ std::vector<Option> declared_options() {
          .description = "Where frequencies and idle states come from; auto uses tracepoints where they work",
          .default_value = "auto",
          .choices = "auto,tracepoint,sysfs"},
-        {.type = GHARIAL_OPTION_BOOLEAN,
-         .name = "like_gatord",
-         .description = "Record the schedule as gatord does",
-         .default_value = "false",
-         .flags = GHARIAL_OPTION_SHARED},
         pmu::tables_option,
         pmu::pmus_xml_option,
         {.type = GHARIAL_OPTION_BOOLEAN,
@@ -194,19 +189,18 @@ Settings read_settings(const Host& host, bool is_plain_apc) {
     const auto stack_size = static_cast<std::uint32_t>(host.integer_option("stack_bytes")) / 8 * 8;
     const std::string_view source = host.option("power_source");
     const Wish switches = wish_option(host, "context_switches");
-    const bool is_plain = is_plain_apc || host.boolean_option("like_gatord");
     return {.sample_rate = static_cast<std::uint32_t>(host.integer_option("sample_rate")),
             .call_graph = call_graph,
             .kernel = wish_option(host, "kernel"),
             // Every capture of gatord's has the schedule.
-            .context_switches = is_plain && switches == Wish::automatic ? Wish::yes : switches,
+            .context_switches = is_plain_apc && switches == Wish::automatic ? Wish::yes : switches,
             .ring_size = read_ring_size(host),
             .stack_size = call_graph == CallGraph::dwarf ? stack_size : 0,
             .inherit = host.option("inherit") != "no",
             .off_cpu = host.boolean_option("off_cpu"),
             .per_thread = host.boolean_option("per_thread"),
             .cgroup = std::string(host.option("cgroup")),
-            .keep_size = is_plain ? 0 : static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20,
+            .keep_size = is_plain_apc ? 0 : static_cast<std::uint64_t>(host.integer_option("keep_mib")) << 20,
             .groups = std::string(host.option("groups")),
             .multiplex = host.boolean_option("multiplex"),
             .pmu_counters = static_cast<std::size_t>(host.integer_option("pmu_counters")),
@@ -214,7 +208,7 @@ Settings read_settings(const Host& host, bool is_plain_apc) {
                             : source == "sysfs" ? LevelSource::sysfs
                                                 : LevelSource::tracepoint,
             .spe = read_spe_settings(host),
-            .plain_apc = is_plain};
+            .plain_apc = is_plain_apc};
 }
 
 } // namespace gharial::cpu

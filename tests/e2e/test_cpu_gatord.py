@@ -4,7 +4,7 @@ import json
 
 import pytest
 from cpu_support import FAULTS_AND_NAPS, THREE_QUARTERS, assert_sampled_once, data_of, needs_perf, notes, record
-from harness import apc_check, needs_root, run_json, shared
+from harness import BUILD, apc_check, needs_root, report, run, run_json, shared
 
 pytestmark = [needs_perf, needs_root]
 
@@ -12,8 +12,9 @@ NAPS = 50
 WORK = ["sh", "-c", f"{THREE_QUARTERS} 200; {FAULTS_AND_NAPS} 2000 {NAPS}"]
 
 
-def as_gatord(folder, *arguments, **options):
-    return record(folder, "--set", "cpu_pmu.like_gatord=true", *arguments, "--", *WORK, **options)
+def as_gatord(folder, *arguments):
+    run("-o", folder / "cpu.apc", *arguments, "--app", *WORK, program=BUILD / "bin/gatord")
+    return report(folder / "cpu.apc")
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +34,11 @@ def assert_like_reference(capture, name):
     assert ours["sample_rate"] == theirs["sample_rate"]
     assert ours["samples_by_event"].keys() == theirs["samples_by_event"].keys()
     assert ours["perf_records"].keys() - {"lost"} == theirs["perf_records"].keys() - {"read"}
-    assert ours["messages"].keys() >= {"perf_attrs.format", "perf_attrs.kallsyms"}
+    assert ours["messages"].keys() >= {f"perf_attrs.{kind}" for kind in ("format", "kallsyms", "comm", "maps")}
 
 
 def test_the_whole_systems_schedule_is_in_sched_switch(tmp_path, cluster):
-    result = as_gatord(tmp_path, "-a", "-C", f"{cluster}_switch")
+    result = as_gatord(tmp_path, "-S", "yes", "-C", f"{cluster}_switch")
     switches = result["events"]["sched/sched_switch"]
     assert switches >= NAPS
     assert result["counters"][f"{cluster}_switch"]["sum"] == pytest.approx(switches, rel=0.2)
@@ -47,7 +48,7 @@ def test_the_whole_systems_schedule_is_in_sched_switch(tmp_path, cluster):
 
 
 def test_a_commands_switches_are_sampled_but_are_not_its_profile(tmp_path, cluster):
-    result = as_gatord(tmp_path, "--kernel", "no", "-C", "PERF_COUNT_SW_TASK_CLOCK")
+    result = as_gatord(tmp_path, "-C", "PERF_COUNT_SW_TASK_CLOCK")
     switches = result["samples_by_event"]["software:context-switches"]
     assert switches >= NAPS * 0.9
     assert sum(thread["context_switches"] for thread in result["threads"]) == pytest.approx(switches, abs=5)
@@ -57,15 +58,17 @@ def test_a_commands_switches_are_sampled_but_are_not_its_profile(tmp_path, clust
 
 
 def test_a_counter_with_a_period_replaces_the_timer(tmp_path, cluster):
-    result = as_gatord(tmp_path, "-a", "-C", "PERF_COUNT_SW_PAGE_FAULTS/50")
+    counter = '<configuration counter="PERF_COUNT_SW_PAGE_FAULTS" count="50"/>'
+    (tmp_path / "c.xml").write_text(f'<configurations revision="3">{counter}</configurations>')
+    result = as_gatord(tmp_path, "-S", "yes", "-c", tmp_path / "c.xml")
     assert result["samples_by_event"].keys() == {"PERF_COUNT_SW_PAGE_FAULTS", "tracepoint:sched_switch"}
     assert result["samples"] == result["samples_by_event"]["PERF_COUNT_SW_PAGE_FAULTS"] >= 38
     assert_like_reference(tmp_path / "cpu.apc", "event-sampling")
 
 
-@pytest.mark.parametrize("scope", [["-a"], ["--kernel", "no"]], ids=str)
-def test_off_cpu_time_has_stacks(tmp_path, cluster, scope):
-    result = as_gatord(tmp_path, "--off-cpu", *scope)
+@pytest.mark.parametrize("system_wide", ["yes", "no"])
+def test_off_cpu_time_has_stacks(tmp_path, cluster, system_wide):
+    result = as_gatord(tmp_path, "-Y", "yes", "-S", system_wide)
     waits = [each for each in result["off_cpu"]["functions"] if "nanosleep" in each["name"]]
     assert max(each["total_ns"] for each in waits) >= NAPS * 0.9e6
 
