@@ -1,0 +1,15 @@
+#pragma once
+
+#include "plugins/ftrace/event.hpp"
+#include "plugins/ftrace/page.hpp"
+#include "plugins/ftrace/selection.hpp"
+
+namespace gharial::ftrace {
+
+/// What a reader needs, and a `format` file does not say. Only in open.
+void set_attributes(const Host& host, const Events& events, const PageLayout& layout, int cpus);
+void set_syscall_attributes(const Host& host, const Events& events, const Selection& selection, SyscallNames names);
+
+void declare_formats(const Folder& buffer, const Events& events);
+
+} // namespace gharial::ftrace

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plugins/ftrace/scope.hpp"
+
+namespace gharial::ftrace {
+
+bool offers_function_graph(const Folder& buffer);
+
+/// Makes function_graph the buffer's tracer. Returns why it is not, or nothing.
+std::string trace_function_graph(const Folder& top, Ledger& ledger, Buffer& buffer, const Settings& settings,
+                                 const Scope& scope);
+
+} // namespace gharial::ftrace

@@ -1,0 +1,104 @@
+#include "plugins/ftrace/scope.hpp"
+
+#include <gharial/parse.hpp>
+
+namespace gharial::ftrace {
+namespace {
+
+bool is_in_first_pid_namespace(const Host& host) {
+    const auto link = read_link(host, "/proc/self/ns/pid");
+    return !link || *link == "pid:[4026531836]"; // the kernel's fixed number for it
+}
+
+std::multimap<std::int64_t, std::int64_t> children_by_parent(const Host& host) {
+    std::multimap<std::int64_t, std::int64_t> children;
+    for (const std::string& name : list_directory(host, "/proc")) {
+        if (const auto pid = to_integer(name)) {
+            // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
+            const std::string stat = read_text(host, "/proc/" + name + "/stat").value_or("");
+            std::string_view rest = std::string_view(stat).substr(stat.rfind(')') + 1);
+            take_word(rest);
+            children.emplace(to_integer(take_word(rest)).value_or(0), *pid);
+        }
+    }
+    return children;
+}
+
+} // namespace
+
+Scope::Scope(const Host& host, const Request& request, const Settings& settings)
+    : host_(host), is_held_(request.launched() && request.pids().size() == 1) {
+    if (!request.system_wide() && !settings.whole_system) {
+        pids_.insert(request.pids().begin(), request.pids().end());
+    }
+}
+
+std::set<std::int64_t> Scope::threads() const {
+    std::set<std::int64_t> tids;
+    const auto children = children_by_parent(host_);
+    for (std::vector<std::int64_t> waiting(pids_.begin(), pids_.end()); !waiting.empty();) {
+        const std::int64_t pid = waiting.back();
+        waiting.pop_back();
+        if (!tids.insert(pid).second) {
+            continue;
+        }
+        for (const std::string& name : list_directory(host_, "/proc/" + std::to_string(pid) + "/task")) {
+            tids.insert(to_integer(name).value_or(pid));
+        }
+        for (auto child = children.lower_bound(pid); child != children.upper_bound(pid); ++child) {
+            waiting.push_back(child->second);
+        }
+    }
+    return tids;
+}
+
+void Scope::limit(Buffer& buffer, const std::string& file, const std::string& fork_option) const {
+    const auto give_up = [this](const std::string& why) { host_.warn("events are those of the whole system: " + why); };
+    if (!is_in_first_pid_namespace(host_)) {
+        return give_up("the kernel's pid filter does not know this container's pids");
+    }
+    if (buffer.set(fork_option, "1") != 0) {
+        return give_up("this kernel cannot follow a process and its children");
+    }
+    const auto as_text = [](const std::set<std::int64_t>& tids) {
+        std::string text;
+        for (const std::int64_t tid : tids) {
+            text += (text.empty() ? "" : " ") + std::to_string(tid);
+        }
+        return text;
+    };
+    if (const int error = buffer.set_entries(file, as_text(pids_))) {
+        return give_up(file + ": " + error_text(error));
+    }
+    // A thread that is not in the filter yet may start another while we look.
+    constexpr int most_rounds = 5;
+    std::set<std::int64_t> known = pids_;
+    for (int round = 0; round < most_rounds && !is_held_; ++round) {
+        std::set<std::int64_t> fresh = threads();
+        std::erase_if(fresh, [&known](std::int64_t tid) { return !known.insert(tid).second; });
+        if (fresh.empty()) {
+            break;
+        }
+        if (const int error = buffer.folder().append(file, as_text(fresh))) {
+            return host_.warn("the events of some of the target's threads are missing: " + error_text(error));
+        }
+    }
+}
+
+void Scope::limit_events(Buffer& buffer) const {
+    if (pids_.empty()) {
+        return;
+    }
+    if (buffer.is_private()) {
+        return limit(buffer, "set_event_pid", "options/event-fork");
+    }
+    host_.warn("events are those of the whole system: the top-level buffer is shared");
+}
+
+void Scope::limit_functions(Buffer& buffer) const {
+    if (!pids_.empty()) {
+        limit(buffer, "set_ftrace_pid", "options/function-fork");
+    }
+}
+
+} // namespace gharial::ftrace
