@@ -1,0 +1,120 @@
+"""What the workstation's kernel may lack: kprobes, function_graph, synthetic events and Arm's system calls."""
+
+import harness
+import pytest
+from rig import ARCHITECTURES, STATIC_GHARIAL, as_nobody, boot
+
+FILES = {
+    "state.sh": """cd /sys/kernel/tracing
+        ls instances
+        for file in tracing_on current_tracer trace_clock set_event kprobe_events synthetic_events set_ftrace_filter \
+            set_ftrace_pid set_graph_function max_graph_depth trace_options events/kmem/rss_stat/trigger; do
+            cat $file 2>/dev/null || true
+        done""",
+    "board.yaml": "providers: {cpu_pmu: {enabled: false}, system: {enabled: false}, hwmon: {enabled: false}}\n",
+}
+RECORD = "gharial record --board /payload/board.yaml"
+STATE = "sh /payload/state.sh"
+# It is called once for each getppid, and by nothing else here.
+PROBED = {"arm64": "__arm64_sys_getppid", "armhf": "sys_getppid"}
+
+
+def steps(function):
+    def background(name, arguments):
+        return f"{RECORD} -o {name}.apc {arguments} 2>{name}.log & {name}=$!; until grep -q recording {name}.log; do sleep 0.1; done"
+
+    graph = f"--set ftrace.graph_roots={function} --set ftrace.graph_depth=2"
+    return {
+        "before": f"echo 'p:theirs/mine {function}' > /sys/kernel/tracing/kprobe_events; {STATE}",
+        "calls": f"{STATIC_GHARIAL} record --board /payload/board.yaml -e syscall/getppid,sched calls_and_marks 300",
+        "probes": f"{RECORD} -e kspan/{function},kprobe/no_such_function calls_and_marks 300",
+        "graph": f"{RECORD} -e function_graph,sched_process_fork {graph} calls_and_marks 30",
+        "filtered": f"{RECORD} --set 'ftrace.graph_filters={function},nope*,schedule:traceoff' calls_and_marks 30",
+        "rss": f"{RECORD} -e kmem/rss_stat dd if=/dev/zero of=/dev/null bs=8M count=1",
+        "overlap": f"""{background("first", f"-a -e kprobe/{function},print,rss_stat")}
+            {RECORD} -a -e kprobe/{function},print,rss_stat calls_and_marks 30 /sys/kernel/tracing/trace_marker one
+            calls_and_marks 60 /sys/kernel/tracing/trace_marker two
+            kill -INT $first; wait $first""",
+        "yield": f"""echo {function} > /sys/kernel/tracing/set_ftrace_filter; echo function > /sys/kernel/tracing/current_tracer
+            {RECORD} -e function_graph,syscall/getppid calls_and_marks 30
+            cat /sys/kernel/tracing/current_tracer
+            echo nop > /sys/kernel/tracing/current_tracer; echo > /sys/kernel/tracing/set_ftrace_filter""",
+        "after": STATE,
+        "killed": f"""{background("dead", f"-a -e kspan/{function},rss_stat --set ftrace.graph_filters={function}")}
+            kill -KILL $dead; wait $dead || true
+            {STATE} > left; {RECORD} true; {STATE}""",
+        "nobody": "chmod 777 .; " + as_nobody(f"{RECORD} -e sched true"),
+    }
+
+
+@pytest.fixture(
+    scope="module",
+    params=[*ARCHITECTURES, pytest.param("linux-image-6.12-arm64", marks=pytest.mark.full)],
+)
+def guest(request, tmp_path_factory):
+    """Linux 6.1 has function_graph only in the top-level buffer, and 6.12 in instances too."""
+    arch, kernel = ("arm64", request.param) if "linux" in request.param else (request.param, None)
+    done = boot(tmp_path_factory.mktemp("guest"), steps(PROBED[arch]), arch=arch, kernel=kernel, files=FILES)
+    return done | {"function": PROBED[arch]}
+
+
+def listed(step, pattern, capture="gharial.apc"):
+    return harness.run_json("report", step.succeeded().folder / capture, "--events", "--event", pattern)
+
+
+def test_the_static_agent_has_the_categories_and_this_architectures_system_calls(guest):
+    figures = guest["calls"].report()
+    assert [(call["name"], call["calls"]) for call in figures["syscalls"]] == [("getppid", 300)]
+    assert figures["events"]["task/task_newtask"] == 2
+
+
+def test_probes_pair_into_spans_and_a_refused_one_is_named(guest):
+    figures, function = guest["probes"].report(), guest["function"]
+    assert figures["events"] == {f"kprobes/{function}": 300, f"kretprobes/{function}": 300}
+    assert [span["count"] for span in figures["spans"] if function in span["name"]] == [300]
+    assert "kprobe/no_such_function is not recorded: the kernel refused the probe" in guest["probes"].stderr
+
+
+def test_function_graph_keeps_to_its_root_and_depth(guest):
+    entries = listed(guest["graph"], "funcgraph_entry")
+    roots = [entry for entry in entries if entry["fields"]["depth"] == 0]
+    assert len(roots) == 30 and all("getppid" in root["symbols"]["func"] for root in roots)
+    assert {entry["fields"]["depth"] for entry in entries} == {0, 1}
+    assert guest["graph"].report()["events"]["sched/sched_process_fork"] == 2
+
+
+def test_function_graph_keeps_to_its_filters_and_takes_no_commands(guest):
+    step = guest["filtered"]
+    assert step.report()["events"] == {"ftrace/funcgraph_entry": 30, "ftrace/funcgraph_exit": 30}
+    assert "matches nope*" in step.stderr and "'schedule:traceoff' is left out" in step.stderr
+
+
+def test_rss_stat_is_throttled(guest):
+    if "hist" not in guest["before"].stdout:
+        pytest.skip("this kernel has no histogram triggers")
+    events = guest["rss"].report()["events"]
+    assert list(events) == ["synthetic/rss_stat_throttled"] and 16 <= events["synthetic/rss_stat_throttled"] < 200
+
+
+def test_overlapping_captures_each_get_their_probes_and_markers(guest):
+    step, probe = guest["overlap"], f"kprobes/{guest['function']}"
+    assert step.report()["events"][probe] == 30 and step.report(capture="first.apc")["events"][probe] == 90
+    for capture, expected in (("gharial.apc", ["one"]), ("first.apc", ["one", "two"])):
+        assert [event["fields"]["buf"].strip() for event in listed(step, "print", capture)] == expected
+
+
+def test_someone_elses_tracer_keeps_running_and_events_are_still_recorded(guest):
+    step = guest["yield"]
+    assert "someone else" in step.stderr and step.stdout == "function\n"
+    assert step.report()["events"] == {"raw_syscalls/sys_enter": 30, "raw_syscalls/sys_exit": 30}
+
+
+def test_tracefs_is_as_before_even_after_a_kill(guest):
+    before = guest["before"].succeeded().stdout
+    assert "theirs/mine" in before and guest["after"].succeeded().stdout == before
+    assert "p:gharial_" in (guest["killed"].folder / "left").read_text()
+    assert guest["killed"].succeeded().stdout == before
+
+
+def test_another_user_is_told_to_be_root(guest):
+    assert "run as root" in guest["nobody"].succeeded().stderr
