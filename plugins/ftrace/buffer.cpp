@@ -120,6 +120,9 @@ void Buffer::prepare(const Settings& settings, int cpus) {
             set(std::string("options/") + option, "0");
         }
         set("options/context-info", "1");
+        if (!settings.keep_existing) {
+            folder_.open("trace", O_WRONLY | O_TRUNC); // empties it
+        }
     }
 }
 

@@ -199,14 +199,17 @@ void Ledger::undo_all_but(const Words& holders) {
     std::stable_partition(gone.begin(), gone.end(), [](const Entry& entry) { return entry.kind == Kind::instance; });
 
     std::string atrace_program;
+    bool is_tracer_stuck = false;
     for (auto entry = gone.begin(); entry != gone.end(); ++entry) {
         const auto is_same = [&entry](const Entry& other) { return entry->is_same_change(other); };
         if (std::any_of(entries_.begin(), entries_.end(), is_same) || std::any_of(entry + 1, gone.end(), is_same)) {
             continue;
         }
         atrace_program = entry->is_atrace() ? entry->undo : atrace_program;
-        const int error = undo(*entry);
+        // Without its filters, a tracer that cannot be stopped would trace every function.
+        const int error = is_tracer_stuck && entry->kind == Kind::entries ? EBUSY : undo(*entry);
         if (error == EBUSY) {
+            is_tracer_stuck = is_tracer_stuck || entry->file == "current_tracer";
             entries_.insert(entries_.begin(), *entry);
             top_.host().warn(entry->file + " is in use by someone else, so a later capture will put it back");
         } else if (error != 0 && error != ENOENT) {

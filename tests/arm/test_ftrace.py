@@ -21,7 +21,8 @@ PROBED = {"arm64": "__arm64_sys_getppid", "armhf": "sys_getppid"}
 
 def steps(function):
     def background(name, arguments):
-        return f"{RECORD} -o {name}.apc {arguments} 2>{name}.log & {name}=$!; until grep -q recording {name}.log; do sleep 0.1; done"
+        return f"""{RECORD} -o {name}.apc {arguments} 2>{name}.log & {name}=$!
+            until grep -q 'gharial: recording' {name}.log; do kill -0 ${name}; sleep 0.1; done"""
 
     graph = f"--set ftrace.graph_roots={function} --set ftrace.graph_depth=2"
     return {
@@ -35,7 +36,8 @@ def steps(function):
             {RECORD} -a -e kprobe/{function},print,rss_stat calls_and_marks 30 /sys/kernel/tracing/trace_marker one
             calls_and_marks 60 /sys/kernel/tracing/trace_marker two
             kill -INT $first; wait $first""",
-        "yield": f"""echo {function} > /sys/kernel/tracing/set_ftrace_filter; echo function > /sys/kernel/tracing/current_tracer
+        "yield": f"""echo {function} > /sys/kernel/tracing/set_ftrace_filter
+            echo function > /sys/kernel/tracing/current_tracer
             {RECORD} -e function_graph,syscall/getppid calls_and_marks 30
             cat /sys/kernel/tracing/current_tracer
             echo nop > /sys/kernel/tracing/current_tracer; echo > /sys/kernel/tracing/set_ftrace_filter""",
