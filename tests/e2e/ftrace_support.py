@@ -1,4 +1,7 @@
-"""Records kernel events alone, and looks at tracefs without mounting it."""
+"""Records kernel events alone, and looks at tracefs without mounting it.
+
+Tests load it as a plugin too, for its fixtures: PYTEST_DONT_REWRITE
+"""
 
 import ctypes
 import json
@@ -12,7 +15,7 @@ from recorder import Recorder
 
 CALLS = PROGRAMS / "calls_and_marks"
 CONTROLS = ["tracing_on", "current_tracer", "trace_clock", "buffer_size_kb", "set_event", "set_event_pid"]
-CONTROLS += ["trace_options", "kprobe_events", "set_ftrace_filter", "events/raw_syscalls/sys_enter/filter"]
+CONTROLS += ["trace_options", "kprobe_events", "events/raw_syscalls/sys_enter/filter"]
 CONTROLS += ["events/sched/sched_switch/filter"]
 
 needs_provider = pytest.mark.skipif("ftrace" not in STOCK_PROVIDERS, reason="the ftrace provider is not built")

@@ -111,6 +111,13 @@ def test_a_pages_own_count_of_lost_events_is_used_where_the_kernel_keeps_no_othe
     assert figures["events"] == {"acme/wanted": 1}
 
 
+def test_we_yield_to_someone_elses_tracer(lab, kernel):
+    (kernel.folder / "current_tracer").write_text("irqsoff\n")
+    before = controls(kernel.folder)
+    _, said = lab.record("acme/wanted", "true")
+    assert "someone else is tracing irqsoff" in said and controls(kernel.folder) == before
+
+
 def test_a_machine_without_tracefs_is_told_why_and_still_records(lab):
     lab.use_root(write_tree(lab.folder / "root", {"proc/filesystems": "nodev\tproc\n"}))
     capture, said = lab.record("sched/*", "true")

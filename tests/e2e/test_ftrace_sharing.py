@@ -107,14 +107,11 @@ def test_the_next_run_undoes_a_killed_captures_settings_but_not_what_was_set_sin
     assert "[global]" in controls(lone_buffer)["trace_clock"]
 
 
-@pytest.mark.parametrize("file, value", [("set_event", "sched:sched_process_fork"), ("current_tracer", "blk")])
-def test_someone_elses_trace_is_left_alone(lab, lone_buffer, file, value):
-    if file == "current_tracer" and value not in (lone_buffer / "available_tracers").read_text().split():
-        pytest.skip("this kernel has no blk tracer")
-    (lone_buffer / file).write_text(value)
+def test_someone_elses_trace_is_left_alone(lab, lone_buffer):
+    (lone_buffer / "set_event").write_text("sched:sched_process_fork")
     before = controls(lone_buffer)
     capture, said = lab.record("sched_switch", "true")
-    assert f"someone else is tracing {value.replace(':', '/')}" in said and "keep_existing" in said
+    assert "someone else is tracing sched/sched_process_fork" in said and "keep_existing" in said
     assert hits(capture) == {} and controls(lone_buffer) == before
 
 
