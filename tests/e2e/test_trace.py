@@ -122,6 +122,13 @@ def test_each_kind_of_field_is_decoded_or_kept_raw(tmp_path):
     assert "\x1b" not in tools("report", tmp_path / "a.apc", "--events").stdout
 
 
+def test_brackets_in_a_print_format_keep_their_meaning(tmp_path):
+    trace = Trace()
+    sums = "REC->n & (1 | 8), !(REC->n & 1), 24 / (REC->n - 2) + 1, REC->n * (int)(1 + 1)"
+    trace.cpu((1, trace.define("test/sums", "int n:4", f'"\\"-(%d) %d %d %d", {sums}')(n=6)))
+    assert trace.listing(tmp_path)[0][0]["text"] == '"-(0) 1 7 12'
+
+
 def test_addresses_are_named_even_where_the_format_prints_a_number(tmp_path):
     trace = Trace(long_size=4)
     stack = trace.define("ftrace/kernel_stack", "int size:4; unsigned long caller[1]:4", '"%ps", REC->caller[0]')

@@ -6,13 +6,14 @@ import pytest
 from trace_builder import KNOWN, Trace
 
 HOSTILE_PRINT_FORMATS = {
-    "division by zero": '"%d", 1 / REC->common_flags',
+    "division by zero": '"%d", 1 / (REC->n - 5)',
     "constant division by zero": '"%s", __print_symbolic(REC->n, { 1 / 0, "x" })',
     "wild index": '"%d", REC->n[900000000]',
     "wild length": '"%s", __print_hex(REC->n, 2000000000)',
     "huge width": '"%2000000000d", REC->n',
     "deep brackets": '"%d", ' + "(" * 200_000 + "1" + ")" * 200_000,
     "unknown function": '"%s", vendor_function(REC->n)',
+    "a letter": '"%c", REC->n',
     "cut": '"%d, REC->',
 }
 

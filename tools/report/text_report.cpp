@@ -121,6 +121,7 @@ private:
         }
         if (!report_.trace.overruns.empty()) {
             std::vector<std::string> cpus;
+            cpus.reserve(report_.trace.overruns.size());
             for (const auto& [cpu, count] : report_.trace.overruns) {
                 cpus.push_back(formatted("{} on CPU {}", count, cpu));
             }

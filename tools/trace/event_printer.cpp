@@ -24,7 +24,6 @@ namespace gharial::tools {
 namespace {
 
 constexpr std::size_t longest_event_text = 16384;
-constexpr std::size_t longest_printed_record = 65536;
 constexpr std::uint32_t skipped_event = ~0U;
 constexpr std::uint32_t refused_format = ~1U;
 
@@ -60,6 +59,28 @@ void confine_printer() {
     ::setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
+/// libtraceevent 1.7 reads `a & (b | c)` as `(a & b) | c`, but leaves brackets alone behind a cast.
+std::string with_guarded_brackets(std::string_view format) {
+    const std::size_t start = std::min(format.find("\nprint fmt:"), format.size());
+    std::string guarded(format.substr(0, start));
+    char quote = 0;
+    char previous = 0;
+    bool is_escaped = false;
+    for (const char letter : format.substr(start)) {
+        if (quote != 0) {
+            quote = letter == quote && !is_escaped ? '\0' : quote;
+            is_escaped = letter == '\\' && !is_escaped;
+        } else if (letter == '"' || letter == '\'') {
+            quote = letter;
+        } else if (letter == '(' && std::string_view("&|^~!*/%+-<>=").find(previous) != std::string_view::npos) {
+            guarded += "(long long)";
+        }
+        guarded += letter;
+        previous = letter != ' ' ? letter : previous;
+    }
+    return guarded;
+}
+
 /// Each kind has a handle of its own, so that a format cannot spoil another's.
 struct ParsedFormat {
     tep_handle* handle = nullptr;
@@ -72,9 +93,10 @@ ParsedFormat parse_for_printing(const EventKind& kind, std::size_t long_size, Na
     tep_set_file_bigendian(handle, TEP_LITTLE_ENDIAN);
     tep_set_function_resolver(handle, NameResolver::resolve, &resolver);
     tep_event* parsed = nullptr;
-    // Under the name "ftrace" the library would take the fields in order, whatever the print format says.
-    const bool is_read =
-        tep_parse_format(handle, &parsed, kind.format.text.data(), kind.format.text.size(), "events") == 0;
+    const std::string text = with_guarded_brackets(kind.format.text);
+    // The library has no %c. Under the name "ftrace" it would take the fields in order, whatever the print format says.
+    const bool is_read = text.find("%c") == std::string::npos &&
+                         tep_parse_format(handle, &parsed, text.data(), text.size(), "events") == 0;
     return {handle, is_read && parsed != nullptr && (parsed->flags & TEP_EVENT_FL_FAILED) == 0};
 }
 
@@ -94,7 +116,7 @@ void EventPrinter::Unmap::operator()(Results* results) const {
 
 bool EventPrinter::can_print(const TraceEvent& event) const {
     const std::vector<TraceField>& fields = event.kind->format.fields;
-    return !unprintable_.contains(event.kind) && event.record.size() <= longest_printed_record &&
+    return !unprintable_.contains(event.kind) &&
            std::all_of(fields.begin(), fields.end(), [&](const TraceField& field) {
                return field.place == TraceField::Place::fixed || field.bytes_in(event.record);
            });
@@ -113,7 +135,7 @@ void EventPrinter::print_in_child(std::span<const TraceEvent* const> events) {
     NameResolver resolver{names_};
     std::unordered_map<const EventKind*, ParsedFormat> formats;
     // Zeros follow the record, so that the library finds an end to every string.
-    std::string padded(3 * longest_printed_record, '\0');
+    std::string padded(3 * longest_event_record, '\0');
     trace_seq text;
     trace_seq_init(&text);
     std::size_t used = 0;

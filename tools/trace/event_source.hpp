@@ -11,7 +11,7 @@ namespace gharial::tools {
 struct TraceDamage {
     std::uint64_t bad_pages = 0;
     std::uint64_t bad_lines = 0;
-    std::uint64_t bad_records = 0;     ///< shorter than their formats
+    std::uint64_t bad_records = 0;     ///< of sizes that their formats cannot have
     std::uint64_t unknown_records = 0; ///< the capture has no format for them
 };
 

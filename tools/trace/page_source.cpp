@@ -27,7 +27,7 @@ public:
             const EventKind* kind = context_.kinds.of_record(record.bytes);
             if (kind == nullptr) {
                 ++context_.damage.unknown_records;
-            } else if (record.bytes.size() < kind->least_size) {
+            } else if (record.bytes.size() < kind->least_size || record.bytes.size() > longest_event_record) {
                 ++context_.damage.bad_records;
             } else {
                 item = {{.kind = kind,

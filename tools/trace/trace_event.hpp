@@ -37,6 +37,9 @@ struct EventKind {
     std::size_t least_size = 0; ///< of a record that holds all of its integers
 };
 
+/// A longer one counts as damaged: located fields have 16 bits for their offsets.
+constexpr std::size_t longest_event_record = 65536;
+
 /// Views hold only until the sink's function returns.
 struct TraceEvent {
     const EventKind* kind = nullptr;

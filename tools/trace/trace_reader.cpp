@@ -197,7 +197,7 @@ std::vector<std::string> TraceReader::warnings() const {
     };
     add_count(damage_.bad_pages, "ftrace pages are skipped: they are blank, cut or damaged");
     add_count(damage_.bad_lines, "lines of ftrace's text are skipped: they are not events");
-    add_count(damage_.bad_records, "kernel events are skipped: they are shorter than their formats");
+    add_count(damage_.bad_records, "kernel events are skipped: their sizes do not fit their formats");
     add_count(damage_.unknown_records, "kernel events are skipped: the capture has no format for them");
 
     std::set<std::string> pointers;
