@@ -1,0 +1,70 @@
+#include "plugins/mali/drm_fdinfo.hpp"
+
+#include <gharial/parse.hpp>
+
+namespace gharial::mali {
+namespace {
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+    const bool has_it = text.size() > prefix.size() && text.starts_with(prefix);
+    text.remove_prefix(has_it ? prefix.size() : 0);
+    return has_it;
+}
+
+std::optional<std::uint64_t> bytes_in(std::uint64_t number, std::string_view unit) {
+    const unsigned shift = unit == "KiB" ? 10 : unit == "MiB" ? 20 : 0;
+    if ((shift == 0 && !unit.empty()) || number > std::uint64_t{INT64_MAX} >> shift) {
+        return std::nullopt;
+    }
+    return number << shift;
+}
+
+void add_memory(std::string_view key, std::optional<std::uint64_t> bytes, ClientUsage& usage) {
+    std::string_view kind = take_until(key, '-');
+    kind = kind == "memory" ? "resident" : kind; // its older name
+    for (std::size_t i = 0; bytes && !key.empty() && i < memory_kinds.size(); ++i) {
+        if (kind == memory_kinds[i]) {
+            usage.regions[std::string(key)][i] = bytes;
+        }
+    }
+}
+
+/// The order matters, since some prefixes begin with others.
+void add_number(std::string_view key, std::uint64_t number, std::string_view unit, ClientUsage& usage) {
+    if (key == "client-id") {
+        usage.id = number;
+    } else if (take_prefix(key, "engine-capacity-")) {
+        usage.engines[std::string(key)].capacity = number != 0 ? number : 1;
+    } else if (take_prefix(key, "engine-")) {
+        if (unit == "ns") {
+            usage.engines[std::string(key)].busy_ns = number;
+        }
+    } else if (take_prefix(key, "cycles-")) {
+        usage.engines[std::string(key)].busy_cycles = number;
+    } else if (take_prefix(key, "total-cycles-")) {
+        usage.engines[std::string(key)].all_cycles = number;
+    } else {
+        add_memory(key, bytes_in(number, unit), usage);
+    }
+}
+
+} // namespace
+
+ClientUsage parse_fdinfo(std::string_view text) {
+    ClientUsage usage;
+    while (!text.empty()) {
+        std::string_view value = take_line(text);
+        std::string_view key = take_until(value, ':');
+        if (!take_prefix(key, "drm-")) {
+            continue;
+        }
+        if (key == "driver") {
+            usage.has_driver = true;
+        } else if (const auto number = to_unsigned(take_word(value)); number && *number <= INT64_MAX) {
+            add_number(key, *number, trim(value), usage);
+        }
+    }
+    return usage;
+}
+
+} // namespace gharial::mali
