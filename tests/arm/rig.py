@@ -66,6 +66,7 @@ def boot(
     big_little=False,
     uncore=False,
     icount=False,
+    forward=None,
     files=None,
     step_seconds=300,
 ):
@@ -81,7 +82,7 @@ def boot(
 
     command = [HERE / "arm-run", "--arch", arch, "--out", out, "--sysroot", sysroot]
     command += ["--timeout", 300 + 3 * step_seconds]
-    for flag, value in {"--cpu": cpu, "--kernel": kernel}.items():
+    for flag, value in {"--cpu": cpu, "--kernel": kernel, "--forward": forward}.items():
         command += [flag, value] if value else []
     command += [flag for flag, on in {"--big-little": big_little, "--uncore": uncore, "--icount": icount}.items() if on]
     command += [payload, "sh", "run_steps.sh", step_seconds, *steps]

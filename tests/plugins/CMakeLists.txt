@@ -6,7 +6,7 @@ gharial_add_plugin(accelerator SOURCES accelerator.c EVENTS accelerator.xml OUTP
 add_library(absent_library SHARED minimal.c)
 target_include_directories(absent_library PRIVATE ${PROJECT_SOURCE_DIR}/sdk/include)
 
-foreach(name minimal undefined_symbol missing_dependency no_entry future_abi no_read hangs_on_load crashes_on_load)
+foreach(name minimal exclusive undefined_symbol missing_dependency no_entry future_abi no_read hangs_on_load crashes_on_load)
   gharial_add_plugin(${name} SOURCES minimal.c OUTPUT_DIRECTORY ${folder})
   string(TOUPPER ${name} variant)
   target_compile_definitions(${name} PRIVATE ${variant})

@@ -51,6 +51,9 @@ const gharial_provider* gharial_entry(void) {
 #else
         .abi_version = GHARIAL_ABI_VERSION,
 #endif
+#ifdef EXCLUSIVE
+        .flags = GHARIAL_PROVIDER_EXCLUSIVE,
+#endif
         .describe = describe,
 #ifndef NO_READ
         .read = read_answer,

@@ -182,13 +182,12 @@ TEST_F(SessionFile, SessionXmlHasNoCallStacksUnlessItAsks) {
 }
 
 TEST_F(SessionFile, WarnsOfWhatItDoesNotActOn) {
-    EXPECT_THAT(apply("<session durration='1' gpu_timeline='yes' stop_gator='no' capture_command='a'>\n"
+    EXPECT_THAT(apply("<session durration='1' stop_gator='no' capture_command='a'>\n"
                       "<image path='a'/>\n<image path='b'/>\n<other/></session>"),
-                ElementsAre("s:1: stop_gator=\"no\" is not supported yet: the capture ends when the command does",
-                            "s:1: gpu_timeline is not supported yet, and is ignored",
-                            "s:1: the unknown attribute 'durration' is ignored; the nearest known one is 'duration'",
-                            "s:2: <image> is not supported yet, and is ignored",
+                ElementsAre("s:1: the unknown attribute 'durration' is ignored; the nearest known one is 'duration'",
                             "s:4: the unknown element 'other' is ignored"));
+    EXPECT_THAT(session.images, ElementsAre("a", "b"));
+    EXPECT_FALSE(session.stops_with_pids);
 }
 
 TEST_F(SessionFile, MapsConfigurationXml) {
