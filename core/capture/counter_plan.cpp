@@ -94,10 +94,16 @@ public:
         while (!derived.empty()) {
             const CounterInfo* counter = derived.back();
             derived.pop_back();
+            const bool is_by_default = plan_[places_.at(counter)].is_by_default;
             for (const std::string& name : counter->inputs) {
                 const CounterInfo* input = registry_.catalog().find(name);
-                if (!places_.contains(input)) {
-                    add(*input, {});
+                // An input is wanted as much as the most wanted counter that needs it.
+                const auto place = places_.find(input);
+                if (place == places_.end() || (plan_[place->second].is_by_default && !is_by_default)) {
+                    if (place == places_.end()) {
+                        add(*input, {});
+                    }
+                    plan_[places_.at(input)].is_by_default = is_by_default;
                     derived.push_back(input);
                 }
             }
@@ -131,6 +137,7 @@ private:
                 {&counter, registry_.provider_of(counter), counter.event_code, 0, registry_.why_unavailable(counter)});
         }
         PlannedCounter& planned = plan_[place->second];
+        planned.is_by_default = false;
         if (counter.is_slot) {
             if (!is_new && planned.event_code != choice.event_code) {
                 throw Error(choice.origin, formatted("the slot {} is given two events", counter.name));

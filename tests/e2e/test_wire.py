@@ -167,16 +167,18 @@ def test_a_command_that_cannot_run_is_an_error(client):
     assert "cannot run the command in /absent" in client.expect_error()
 
 
-def test_data_waits_for_the_live_rate_and_a_ping_does_not(client):
-    client.deliver(session_xml(live_rate=600_000))
-    client.start()
-    client.take_until(lambda: client.frames)
-    time.sleep(0.5)
-    client.send(wire.PING)
-    client.take_until(lambda: client.others)
-    held = client.value_frames()
-    client.finish()
-    assert held <= 1 < client.value_frames()
+def test_data_waits_for_the_live_rate_and_a_ping_does_not(tmp_path):
+    with Server(tmp_path, *only_plugins(tmp_path, p={"rate": 100})) as server, Client(server.address) as client:
+        client.deliver(configuration_xml("p_value"))
+        client.deliver(session_xml(live_rate=600_000))
+        client.start()
+        server.await_line("recording")
+        time.sleep(0.5)
+        client.send(wire.PING)
+        client.take_until(lambda: client.others)
+        assert client.value_frames() == 0
+        client.finish()
+        assert client.value_frames() > 1
 
 
 def test_a_one_shot_buffer_is_held_and_ends_the_capture_when_it_is_full(tmp_path):
