@@ -149,7 +149,7 @@ void KbaseDevice::read_properties() {
 void KbaseDevice::read_legacy_properties() {
     enum : std::size_t { l2_slices = 58, l2_features = 136, raw_id = 240, group_count = 264, first_group = 280 };
     constexpr std::size_t group_size = 16;
-    struct alignas(8) {
+    struct {
         LegacyHeader header{526};
         std::array<std::byte, 528> body{};
     } argument;

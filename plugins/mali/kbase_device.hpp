@@ -51,7 +51,7 @@ private:
 };
 
 /// What each legacy call's argument opens with. The driver puts its result in place of the function.
-struct LegacyHeader {
+struct alignas(8) LegacyHeader {
     std::uint32_t function = 0;
     std::uint32_t padding = 0;
 };

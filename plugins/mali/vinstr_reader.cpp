@@ -81,7 +81,7 @@ private:
     }
 
     int create(const KbaseDevice& device, const ReaderSetup& setup, std::uint32_t buffer_count) const {
-        struct alignas(8) {
+        struct {
             LegacyHeader header;
             std::array<std::uint32_t, 5> fields;
             std::int32_t fd;
