@@ -3,8 +3,8 @@
 import csv
 
 import pytest
-from harness import SOURCE, apc_check, shared
-from mali_board import CSF, FRONT_END, JM, LEGACY, MEMORY, SHADER, TILER, Board, steady, usual_count
+from harness import SOURCE, apc_check, report, run, shared
+from mali_board import AGENT, CSF, FRONT_END, JM, LEGACY, MEMORY, SHADER, TILER, Board, steady, usual_count
 
 CLOCK = {"sys/class/misc/mali0/device/devfreq/fb000000.gpu/cur_freq": "800000000\n"}
 G1 = {**CSF, "values": 128, "id": 0x0E08_0001_F000_0000}
@@ -199,3 +199,13 @@ def test_the_rate_is_kept_within_the_drivers_limits(tmp_path, asked, granted):
     board = Board(tmp_path, CSF)
     board.record("ARM_Mali-G710_GPU_ACTIVE", rate=asked)
     assert (board.provider["rate"], board.last_reader()["period_ns"]) == (granted, 10**9 // granted)
+
+
+def test_a_flight_recording_keeps_its_names_and_formulas(tmp_path):
+    board = Board(tmp_path, {**CSF, **WORKING})
+    name = "ARM_Mali-G710_READ_BANDWIDTH"
+    flags = [*board.flags, "-C", name, "--poll-rate", 200, "--flight", 0.3, "--flight-memory", "256K", "-t", 1.2]
+    run("record", "-o", board.capture, *flags, program=AGENT)
+    figures = report(board.capture)["counters"]
+    assert figures["ARM_Mali-SAMPLE_TIME"]["sum"] < board.last_reader()["covered_ns"]
+    assert figures[name]["instances"]["mali0"]["max"] == pytest.approx(1.6e9, rel=0.02)
