@@ -24,13 +24,14 @@ def steps(function):
         return f"""{RECORD} -o {name}.apc {arguments} 2>{name}.log & {name}=$!
             until grep -q 'gharial: recording' {name}.log; do kill -0 ${name}; sleep 0.1; done"""
 
-    graph = f"--set ftrace.graph_roots={function} --set ftrace.graph_depth=2"
+    # It calls __task_pid_nr_ns, and so do others.
+    graph = f"--set ftrace.graph_roots={function} --set ftrace.graph_filters={function},__task_pid_nr_ns"
     return {
         "before": f"echo 'p:theirs/mine {function}' > /sys/kernel/tracing/kprobe_events; {STATE}",
         "calls": f"{STATIC_GHARIAL} record --board /payload/board.yaml -e syscall/getppid,sched calls_and_marks 300",
         "probes": f"{RECORD} -e kspan/{function},kprobe/no_such_function calls_and_marks 300",
         "graph": f"{RECORD} -e function_graph,sched_process_fork {graph} calls_and_marks 30",
-        "filtered": f"{RECORD} --set 'ftrace.graph_filters={function},nope*,schedule:traceoff' calls_and_marks 30",
+        "filtered": f"""{RECORD} {graph},nope,schedule:traceoff --set ftrace.graph_depth=1 calls_and_marks 30""",
         "rss": f"{RECORD} -e kmem/rss_stat dd if=/dev/zero of=/dev/null bs=8M count=1",
         "overlap": f"""{background("first", f"-a -e kprobe/{function},print,rss_stat")}
             {RECORD} -a -e kprobe/{function},print,rss_stat calls_and_marks 30 /sys/kernel/tracing/trace_marker one
@@ -56,7 +57,10 @@ def steps(function):
 def guest(request, tmp_path_factory):
     """Linux 6.1 has function_graph only in the top-level buffer, and 6.12 in instances too."""
     arch, kernel = ("arm64", request.param) if "linux" in request.param else (request.param, None)
-    done = boot(tmp_path_factory.mktemp("guest"), steps(PROBED[arch]), arch=arch, kernel=kernel, files=FILES)
+    # The kernel takes seconds to match a function's name, so on the workstation's clock load would time it out.
+    done = boot(
+        tmp_path_factory.mktemp("guest"), steps(PROBED[arch]), arch=arch, kernel=kernel, icount=True, files=FILES
+    )
     return done | {"function": PROBED[arch]}
 
 
@@ -77,18 +81,18 @@ def test_probes_pair_into_spans_and_a_refused_one_is_named(guest):
     assert "kprobe/no_such_function is not recorded: the kernel refused the probe" in guest["probes"].stderr
 
 
-def test_function_graph_keeps_to_its_root_and_depth(guest):
+def test_function_graph_keeps_to_its_root_and_filters(guest):
     entries = listed(guest["graph"], "funcgraph_entry")
     roots = [entry for entry in entries if entry["fields"]["depth"] == 0]
     assert len(roots) == 30 and all("getppid" in root["symbols"]["func"] for root in roots)
-    assert {entry["fields"]["depth"] for entry in entries} == {0, 1}
+    assert len(entries) == 60
     assert guest["graph"].report()["events"]["sched/sched_process_fork"] == 2
 
 
-def test_function_graph_keeps_to_its_filters_and_takes_no_commands(guest):
+def test_function_graph_keeps_to_its_depth_and_takes_no_commands(guest):
     step = guest["filtered"]
     assert step.report()["events"] == {"ftrace/funcgraph_entry": 30, "ftrace/funcgraph_exit": 30}
-    assert "matches nope*" in step.stderr and "'schedule:traceoff' is left out" in step.stderr
+    assert "matches nope" in step.stderr and "'schedule:traceoff' is left out" in step.stderr
 
 
 def test_rss_stat_is_throttled(guest):
