@@ -43,6 +43,7 @@ Registry::Registry(const Environment& environment, const Session& session, Notes
     load(environment, notes);
     configure(environment, session, notes);
     describe();
+    refuse_flags_of_failed_providers(providers(), session);
     for (const Catalog::Document& document : environment.users_events) {
         catalog_.add_user_document(document, machine_.distinct_clusters());
     }

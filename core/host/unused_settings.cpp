@@ -8,6 +8,19 @@
 #include <set>
 
 namespace gharial::core {
+namespace {
+
+bool is_gatords_flag(const Session& session, const Setting& setting) {
+    return session.is_plain && setting.origin.source.starts_with("--");
+}
+
+/// Which takes no provider. But efficient_ftrace=false asks for text.
+bool asks_for_less(const std::string& name, const Setting& setting) {
+    const std::string& value = setting.value;
+    return value == "0" || value == "none" || value == "no" || (value == "false" && name != "efficient_ftrace");
+}
+
+} // namespace
 
 void report_unused_settings(const std::deque<Provider>& providers, const Board& board, const Session& session,
                             Notes& notes) {
@@ -48,16 +61,29 @@ void report_unused_settings(const std::deque<Provider>& providers, const Board& 
                         formatted("no running provider takes the setting '{}', so '{}' cannot be recorded", name,
                                   setting.value));
         }
-        // Asking for less needs no provider. But efficient_ftrace=false asks for text.
-        const std::string& value = setting.value;
-        const bool asks_for_less = value == "0" || value == "none" || value == "no" || value == "false";
-        const bool is_gatords_flag = session.is_plain && setting.origin.source.starts_with("--");
-        if (is_gatords_flag && (!asks_for_less || name == "efficient_ftrace")) {
+        if (asks_for_less(name, setting)) {
+            continue;
+        }
+        if (is_gatords_flag(session, setting)) {
             throw Error(formatted("{} cannot be obeyed: no running provider takes the setting '{}'",
                                   setting.origin.source, name));
         }
-        if (!asks_for_less) {
+        if (setting.value != "false") {
             notes.add(formatted("{}: no running provider takes the setting '{}'", setting.origin.text(), name));
+        }
+    }
+}
+
+void refuse_flags_of_failed_providers(const std::deque<Provider>& providers, const Session& session) {
+    for (const Provider& provider : providers) {
+        for (const message::Option& option : provider.about.options) {
+            const auto setting = session.shared.find(lower_case(option.name));
+            if (provider.state() == apc::ProviderState::failed && (option.flags & GHARIAL_OPTION_SHARED) != 0 &&
+                setting != session.shared.end() && is_gatords_flag(session, setting->second) &&
+                !asks_for_less(setting->first, setting->second)) {
+                throw Error(formatted("{} cannot be obeyed: {} failed: {}", setting->second.origin.source,
+                                      provider.name(), provider.reason()));
+            }
         }
     }
 }

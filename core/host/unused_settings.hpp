@@ -11,4 +11,8 @@ namespace gharial::core {
 void report_unused_settings(const std::deque<Provider>& providers, const Board& board, const Session& session,
                             Notes& notes);
 
+/// Once the providers have described themselves. Throws Error if one that failed was to obey a flag of gatord's, such
+/// as the one that names a bad pmus.xml.
+void refuse_flags_of_failed_providers(const std::deque<Provider>& providers, const Session& session);
+
 } // namespace gharial::core
