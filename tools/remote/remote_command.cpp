@@ -2,6 +2,7 @@
 #include "core/cli/setup.hpp"
 #include "core/record/record_text.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/remote/fetch_binaries.hpp"
 #include "tools/remote/gatord_answers.hpp"
 #include "tools/remote/gatord_session.hpp"
 #include "tools/remote/received_capture.hpp"
@@ -21,6 +22,9 @@ void record_through(Route& route, const core::Session& session, bool may_replace
             throw;
         }
         throw core::Error(core::formatted("{}; the part that came is kept in {}, and opens", error.what(), path));
+    }
+    if (const Shell* shell = route.shell()) {
+        fetch_binaries(*shell, capture.directory());
     }
     context.console().say(core::written_line(session, path, capture.size()));
 }

@@ -2,7 +2,9 @@
 
 #include "core/base/format.hpp"
 #include "core/wire/sockets.hpp"
+#include "tools/remote/adb_route.hpp"
 #include "tools/remote/client.hpp"
+#include "tools/remote/ssh_route.hpp"
 
 #include <future>
 #include <thread>
@@ -50,6 +52,9 @@ std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Sessio
     if (session.buffer_mode == core::BufferMode::flight) {
         throw core::Error("the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
                           "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
+    }
+    if (arguments.ssh || arguments.adb) {
+        return (arguments.ssh ? make_ssh_route : make_adb_route)(arguments, session, context);
     }
     refuse_servers_flag(!arguments.events_files.empty(), "-E");
     refuse_servers_flag(!session.events_files.empty(), "the session's events_files");

@@ -11,8 +11,6 @@
 namespace gharial::tools {
 namespace {
 
-constexpr std::string_view deleted_suffix = " (deleted)";
-
 /// False only if `name` is an architecture that we know, and the file is for another.
 bool could_run_on(std::string_view name, std::uint16_t machine) {
     struct Architecture {
@@ -37,7 +35,8 @@ std::string folder_of(const std::string& path) {
 } // namespace
 
 BinaryFinder::BinaryFinder(SymbolOptions options, Target target, const KeptFiles& kept)
-    : options_(std::move(options)), target_(std::move(target)), kept_(kept), debug_roots_(options_.debug_directories) {
+    : options_(std::move(options)), target_(std::move(target)), kept_(kept), in_capture_(target_.capture_directory),
+      debug_roots_(options_.debug_directories) {
     if (options_.use_debuginfod) {
         debuginfod_.emplace();
     }
@@ -63,7 +62,8 @@ std::vector<std::string> BinaryFinder::places_by_id(std::string_view build_id) c
 
 std::vector<std::string> BinaryFinder::places_of(const std::string& path, std::string_view build_id) const {
     const std::string name = path.substr(path.rfind('/') + 1);
-    std::vector<std::string> places{target_.capture_directory + "/" + name, options_.sysroot + path};
+    std::vector<std::string> places = in_capture_.places_of(path, build_id);
+    places.push_back(options_.sysroot + path);
     for (const std::string& directory : options_.debug_directories) {
         places.push_back(directory + path);
         places.push_back(core::formatted("{}/{}", directory, name));
@@ -83,15 +83,14 @@ std::string BinaryFinder::objection(const ElfFile& candidate, const MappedFile& 
                                candidate.build_id().empty() ? "none" : hexadecimal(candidate.build_id()),
                                hexadecimal(wanted.build_id));
     }
-    if (wanted.path.ends_with(deleted_suffix)) {
+    if (wanted.path != path_on_disk(wanted)) {
         return "replaced the file that ran, and the capture has no build id to compare";
     }
     return could_run_on(target_.machine, candidate.machine()) ? "" : "is for another architecture";
 }
 
 BinaryFinder::Found BinaryFinder::find(const MappedFile& file) const {
-    const std::size_t suffix_size = file.path.ends_with(deleted_suffix) ? deleted_suffix.size() : 0;
-    const std::string path = file.path.substr(0, file.path.size() - suffix_size);
+    const std::string path = path_on_disk(file);
     if (auto kept = ElfFile::from_mapping(kept_.binary(file.build_id)); kept && objection(*kept, file).empty()) {
         return with_debug_files(std::move(kept), options_.sysroot + path, path);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tools/capture/kept_files.hpp"
-#include "tools/process/processes.hpp"
+#include "tools/symbols/capture_binaries.hpp"
 #include "tools/symbols/debuginfod.hpp"
 #include "tools/symbols/symbol_options.hpp"
 
@@ -16,7 +16,7 @@ class ElfFile;
 struct Target {
     std::string machine; ///< as `uname -m` gives it
     std::string kernel_build_id;
-    std::string capture_directory; ///< gatord copies images there
+    std::string capture_directory;
 };
 
 /// Finds the files on this machine that are the ones a capture names, and refuses those that are not.
@@ -54,6 +54,7 @@ private:
     SymbolOptions options_;
     Target target_;
     const KeptFiles& kept_;
+    CaptureBinaries in_capture_;
     std::optional<Debuginfod> debuginfod_;
     std::vector<std::string> debug_roots_;
 };
