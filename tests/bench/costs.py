@@ -67,7 +67,9 @@ def measure_tracing(is_ours: bool, folder: Path) -> TraceCost:
     """The load runs beside the recorder, which waits for a `cat` to end, so none of its time is the recorder's."""
     run = folder / "run"
     run.mkdir()
-    recorder = [*GHARIAL, "-F", "0", "-C", "", "--kernel", "no"] if is_ours else ["perf", "record", "-o", "out"]
+    # perf mounts tracefs, and would leave it mounted.
+    perf = ["unshare", "--mount", "perf", "record", "-o", "out"]
+    recorder = [*GHARIAL, "-F", "0", "-C", "", "--kernel", "no"] if is_ours else perf
     events = ["-a", "-e", "sched:sched_switch", "-e", "sched:sched_waking"]
     timed = ["/usr/bin/time", "-f", "%M", "-o", folder / "peak", *recorder, *events, "--", "sh", "-c", "echo; exec cat"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": {**os.environ, "HOME": str(folder)}}
