@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.20)
+project(@name@ LANGUAGES C)
+
+option(BUILD_TESTING "Build the tests, for ctest" OFF)
+if(BUILD_TESTING)
+  enable_language(CXX) # for the fake host
+endif()
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE MinSizeRel)
+endif()
+
+# The hint is the SDK that wrote this project. Elsewhere, pass -Dgharial_ROOT=PREFIX.
+find_package(gharial @version@ REQUIRED HINTS "@prefix@" NO_CMAKE_FIND_ROOT_PATH)
+
+gharial_add_plugin(plugin OUTPUT_NAME @name@ SOURCES plugin.c EVENTS events.xml)
+install(TARGETS plugin DESTINATION lib/gharial/plugins)
+
+if(TARGET gharial::gharial)
+  add_custom_target(show DEPENDS plugin VERBATIM USES_TERMINAL
+    COMMAND gharial::gharial record --plugin-dir . -C "@name@_*" -F 0 -t 2 --force -o show.apc
+    COMMAND gharial::gharial report show.apc)
+endif()
+
+if(BUILD_TESTING)
+  enable_testing()
+  gharial_add_plugin_test(plugin_test PLUGIN plugin SOURCES plugin_test.cpp)
+  if(TARGET gharial::gharial AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME contract COMMAND gharial::gharial plugin check $<TARGET_FILE:plugin>)
+  endif()
+endif()
