@@ -1,0 +1,3 @@
+int function_of_the_future(void) {
+    return 1;
+}
