@@ -1,0 +1,10 @@
+# The service files name /usr/bin/gharial. Only at installation is the prefix known, and CPack's is a staging folder.
+if(NOT CMAKE_INSTALL_PREFIX MATCHES "/_CPack_Packages/")
+  get_filename_component(program "${CMAKE_INSTALL_PREFIX}/bin/gharial" ABSOLUTE)
+  foreach(file IN ITEMS lib/systemd/system/gharial.service share/gharial/init.d/gharial)
+    set(file "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${file}")
+    file(READ "${file}" text)
+    string(REGEX REPLACE "([=-])/usr/bin/gharial" "\\1${program}" text "${text}")
+    file(WRITE "${file}" "${text}")
+  endforeach()
+endif()
