@@ -2,11 +2,35 @@
 
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <string>
 
 namespace gharial {
 namespace {
+
+#ifdef __cpp_lib_to_chars
+std::optional<double> whole_real(std::string_view text) {
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+#else
+/// libc++ has no from_chars for floats. strtod would take more forms, and heed the locale.
+std::optional<double> whole_real(std::string_view text) {
+    if (text.empty() || text.starts_with('+') || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) {
+        return std::nullopt;
+    }
+    static const locale_t plain = ::newlocale(LC_ALL_MASK, "C", nullptr);
+    const std::string copy(text);
+    char* stop = nullptr;
+    const double value = ::strtod_l(copy.c_str(), &stop, plain);
+    return *stop == '\0' ? std::optional(value) : std::nullopt;
+}
+#endif
 
 bool is_space(char letter) {
     return letter == ' ' || (letter >= '\t' && letter <= '\r');
@@ -85,13 +109,11 @@ std::optional<std::int64_t> to_integer(std::string_view text, int base) {
 std::optional<double> to_real(std::string_view text) {
     text = trim(text);
     const bool negative = take_sign(text);
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc{} || stop != end || !std::isfinite(value) || text.starts_with('-')) {
+    const std::optional<double> value = whole_real(text);
+    if (!value || !std::isfinite(*value) || text.starts_with('-')) {
         return std::nullopt;
     }
-    return negative ? -value : value;
+    return negative ? -*value : *value;
 }
 
 std::optional<std::vector<int>> to_cpu_list(std::string_view text) {
