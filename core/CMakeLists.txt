@@ -55,3 +55,4 @@ add_custom_command(TARGET gharial POST_BUILD
 add_executable(gharial-isolate programs/isolate.cpp)
 target_link_libraries(gharial-isolate PRIVATE gharial_provider)
 set_target_properties(gharial-isolate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_LIB_DIR})
+include(${PROJECT_SOURCE_DIR}/cmake/Isolate32.cmake)

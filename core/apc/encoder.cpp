@@ -3,6 +3,7 @@
 #include "core/apc/summary.hpp"
 
 #include <gharial/abi/ext/perf.h>
+#include <gharial/abi/ext/spans.h>
 
 #include <unistd.h>
 
@@ -134,8 +135,12 @@ void Encoder::write(std::int32_t source, const record::PoweredOff& period) {
 }
 
 void Encoder::write(std::int32_t source, const record::Span& span) {
-    own_.write(OwnRecord::span, source, span.queue, relative(span.begin), span.end - span.begin, span.pid, span.tid,
-               span.name);
+    own_.add(source, span.queue, relative(span.begin), span.end - span.begin, span.pid, span.tid, span.name);
+    if (span.flags != 0 || span.id != 0) {
+        const bool has_waited = (span.flags & GHARIAL_SPAN_HAS_SUBMITTED) != 0;
+        own_.add(span.flags, span.instance, span.id, has_waited ? span.begin - span.submitted : 0);
+    }
+    own_.finish(OwnRecord::span);
 }
 
 void Encoder::write(std::int32_t source, const record::ClockSnapshot& snapshot) {

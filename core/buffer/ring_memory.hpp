@@ -20,7 +20,10 @@ struct RingHeader {
     std::atomic<std::uint32_t> wake_sent;
     std::atomic<std::uint32_t> closed; ///< the reader takes no more
 };
+// The two sides may differ in word size.
 static_assert(sizeof(RingHeader) == 128 && std::atomic<std::uint64_t>::is_always_lock_free);
+static_assert(offsetof(RingHeader, lost) == 8 && offsetof(RingHeader, read_began) == 40 &&
+              offsetof(RingHeader, consumed) == 64 && offsetof(RingHeader, closed) == 76);
 
 /// The mapping of one ring. Pages cost nothing until they are used.
 class RingMemory {

@@ -20,6 +20,7 @@ public:
     bool drain(Take&& take) {
         RingHeader& header = memory_->header();
         header.wake_sent.store(0);
+        header.consumed.store(consumed_, std::memory_order_release); // mends a scribble, which would starve the writer
         const std::uint64_t written = header.written.load(std::memory_order_acquire);
         if (written - consumed_ > capacity_) {
             return false;
@@ -33,6 +34,8 @@ public:
             }
             if (record.type != RecordType::padding) {
                 take(Record{record.type, stable({start + sizeof record, record.size})});
+            } else if (stored_size(record.size) != capacity_ - offset_) {
+                return false; // records that were wiped look like padding
             }
             consumed_ += stored_size(record.size);
             offset_ += stored_size(record.size);
@@ -45,7 +48,7 @@ public:
     /// Ends the writer's waits.
     void close() { memory_->header().closed.store(1); }
 
-    /// All that the writer has counted so far.
+    /// All that the writer has counted so far. A scribble can make it anything.
     std::uint64_t lost(apc::LossCause cause) const {
         return memory_->header().lost[static_cast<int>(cause)].load(std::memory_order_relaxed);
     }

@@ -3,6 +3,8 @@
 #include "core/base/clock.hpp"
 #include "core/capture/description_checks.hpp"
 
+#include <gharial/abi/ext/spans.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -23,6 +25,14 @@ bool decodes(const Record& record) {
 }
 
 constexpr std::size_t most_open_streams = 1 << 16;
+constexpr std::size_t most_running_jobs = 1 << 12;
+
+/// A time of 0 was on a clock that had no pair.
+bool is_coherent(const record::Span& span) {
+    return span.queue != GHARIAL_ALL && span.begin != 0 && span.begin <= span.end &&
+           ((span.flags & GHARIAL_SPAN_HAS_INSTANCE) == 0 || span.instance <= INT32_MAX) &&
+           ((span.flags & GHARIAL_SPAN_HAS_SUBMITTED) == 0 || (span.submitted != 0 && span.submitted <= span.begin));
+}
 
 } // namespace
 
@@ -50,6 +60,8 @@ void Intake::take(const Record& record, std::uint64_t time, RecordSink& sink) {
         makes_sense = take_values(record.payload, sink);
     } else if (record.type == RecordType::perf_data) {
         makes_sense = check_raw(record) && take_perf_data(record.payload, sink);
+    } else if (record.type == RecordType::span) {
+        makes_sense = take_span(record, sink);
     } else {
         const bool is_raw = record.type == RecordType::perf_aux || record.type == RecordType::stream_data;
         makes_sense = is_raw ? check_raw(record) : check_fields(record);
@@ -74,6 +86,46 @@ void Intake::report_losses(std::uint64_t time, RecordSink& sink) {
     }
 }
 
+void Intake::end_run(std::uint64_t time, RecordSink& sink) {
+    for (const auto& [job, payload] : std::exchange(running_jobs_, {})) {
+        auto span = *decode<record::Span>(payload);
+        span.end = std::max(span.begin, time);
+        sink.take_fields(source_, span);
+    }
+    if (std::exchange(is_restating_, false)) {
+        sink.take_fields(source_, record::RestateEnd{0});
+    }
+    for (const std::uint32_t stream : std::exchange(open_streams_, {})) {
+        sink.take_fields(source_, record::StreamClosed{stream});
+    }
+}
+
+void Intake::begin_run(const std::vector<Counter>& granted) {
+    for (std::size_t index = 0; index < std::min(granted.size(), counters_.size()); ++index) {
+        counters_[index].total_bits = granted[index].total_bits;
+        counters_[index].is_surplus = granted[index].is_recorded && !counters_[index].is_recorded;
+    }
+    totals_.restart(GHARIAL_ALL);
+    lost_before_ring_ = {};
+}
+
+bool Intake::take_span(const Record& record, RecordSink& sink) {
+    const auto span = decode<record::Span>(record.payload);
+    if (!span || !is_coherent(*span) || !is_plausible(span->end)) {
+        return false;
+    }
+    const std::pair job(span->queue, span->id);
+    if (span->id == 0 || (span->flags & GHARIAL_SPAN_UNFINISHED) == 0) {
+        running_jobs_.erase(job);
+        sink.take(source_, record);
+    } else if (running_jobs_.size() < most_running_jobs || running_jobs_.contains(job)) {
+        running_jobs_[job].assign(record.payload.begin(), record.payload.end());
+    } else {
+        count_lost(apc::LossCause::buffer_full, 1);
+    }
+    return true;
+}
+
 bool Intake::take_values(Bytes payload, RecordSink& sink) {
     if (payload.size() % sizeof(gharial_value) != sizeof(std::uint64_t)) {
         return false;
@@ -90,7 +142,8 @@ bool Intake::take_values(Bytes payload, RecordSink& sink) {
         if (value.counter >= counters_.size() || !counters_[value.counter].is_recorded ||
             value.type > GHARIAL_VALUE_MISSING || value.pid < 0 || value.tid < 0 ||
             (value.instance > INT32_MAX && (value.instance != GHARIAL_ALL || value.type != GHARIAL_VALUE_MISSING))) {
-            count_lost(apc::LossCause::malformed, 1);
+            const bool is_surplus = value.counter < counters_.size() && counters_[value.counter].is_surplus;
+            count_lost(apc::LossCause::malformed, is_surplus ? 0 : 1);
             continue;
         }
         if (value.type == GHARIAL_VALUE_FLOAT && !std::isfinite(value.as.real)) {
@@ -158,9 +211,6 @@ bool Intake::check_fields(const Record& record) {
             totals_.restart(period.instance);
             return period.from <= period.to && is_plausible(period.to);
         });
-    case RecordType::span:
-        return decodes_and<Span>(record,
-                                 [this](const Span& span) { return span.begin <= span.end && is_plausible(span.end); });
     case RecordType::stream_opened:
         return decodes_and<StreamOpened>(record, [this](const StreamOpened& stream) {
             const bool is_good = is_stream_greeting(stream.greeting) && open_streams_.size() < most_open_streams;
@@ -191,8 +241,8 @@ bool Intake::check_fields(const Record& record) {
     case RecordType::cpu_state:
         return decodes_and<CpuState>(
             record, [this](const CpuState& state) { return state.cpu < cpu_count_ && is_plausible(state.time); });
-    case RecordType::restate_begin: return true;
-    case RecordType::restate_end: return decodes<RestateEnd>(record);
+    case RecordType::restate_begin: is_restating_ = true; return true;
+    case RecordType::restate_end: is_restating_ = false; return decodes<RestateEnd>(record);
     default: return false;
     }
 }

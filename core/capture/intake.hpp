@@ -4,6 +4,7 @@
 #include "core/capture/running_totals.hpp"
 
 #include <array>
+#include <map>
 #include <set>
 
 namespace gharial::core {
@@ -25,6 +26,7 @@ public:
     struct Counter {
         bool is_recorded = true;
         std::uint32_t total_bits = 0;
+        bool is_surplus = false; ///< taken only since a restart, so the capture has no key for it
     };
 
     /// `opened` is when the provider was.
@@ -38,11 +40,17 @@ public:
     /// Writes the losses since the last call.
     void report_losses(std::uint64_t time, RecordSink& sink);
 
+    /// The provider has stopped or died: writes its unfinished jobs, and ends what it left open.
+    void end_run(std::uint64_t time, RecordSink& sink);
+    /// A new process takes its place, and answered this for each counter.
+    void begin_run(const std::vector<Counter>& granted);
+
     const Tally& tally() const { return tally_; }
 
 private:
     bool take_values(Bytes payload, RecordSink& sink);
     bool take_perf_data(Bytes payload, RecordSink& sink);
+    bool take_span(const Record& record, RecordSink& sink);
     bool check_raw(const Record& record) const;
     bool is_plausible(std::uint64_t time) const { return time >= earliest_ && time <= latest_; }
     bool check_fields(const Record& record);
@@ -55,6 +63,8 @@ private:
     RunningTotals totals_;
     PerfEvents perf_events_;
     std::set<std::uint32_t> open_streams_;
+    std::map<std::pair<std::uint32_t, std::uint64_t>, std::vector<std::byte>> running_jobs_; ///< by queue and id
+    bool is_restating_ = false;
     std::vector<std::byte> scratch_;
     Tally tally_;
     decltype(Tally::lost) lost_before_ring_{};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/buffer/ring_reader.hpp"
-#include "core/capture/opening.hpp"
+#include "core/capture/supervised.hpp"
 
 #include <poll.h>
 
@@ -18,7 +17,7 @@ public:
 
     /// Sleeps until a ring is filling, a provider has something to say, `other_fd` is ready, or the deadline.
     void wait(std::uint64_t deadline, int other_fd = -1);
-    /// Passes on all that is in the rings, and any new loss, warning or failure.
+    /// Passes on all that is in the rings, and any new loss, warning or failure. Ticks restart what has died.
     void drain(RecordSink& sink, bool is_tick);
 
     void ask_to_restate(std::int32_t number);
@@ -27,25 +26,13 @@ public:
     Tally tally_of(const Provider& provider) const;
 
 private:
-    struct Source {
-        explicit Source(const OpenProvider& open);
-
-        Provider& provider;
-        RingReader ring;
-        Intake intake;
-        bool is_readable = true;
-        bool is_awaited = false;
-        bool is_failure_recorded = false;
-        std::uint64_t last_data = 0;
-    };
-
-    template <typename Request, typename Reply>
-    void exchange(RecordSink& sink, std::string_view doing);
+    void await_answers(RecordSink& sink);
     void drain_rings(RecordSink& sink);
 
-    std::deque<Source> sources_;
+    std::deque<Supervised> sources_;
     int wake_fd_;
     Notes& notes_;
+    bool is_stopping_ = false;
     std::vector<pollfd> watched_; ///< each source's channel, then the wake descriptor and another
 };
 

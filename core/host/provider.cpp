@@ -1,15 +1,21 @@
 #include "core/host/provider.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "core/host/child_setup.hpp"
 #include "core/host/trust.hpp"
-#include "core/provider/child.hpp"
-#include "core/provider/linked.hpp"
 
 #include <gharial/abi/host.h>
 
 #include <fcntl.h>
 
 namespace gharial::core {
+namespace {
+
+/// A server sends a bounded number of messages unasked, but a plugin that writes to the channel itself might not.
+constexpr int most_asides = 1000;
+
+} // namespace
 
 Provider::Provider(std::int32_t number, ProviderFile file, ProviderRules rules, Notes& notes)
     : number_(number), file_(std::move(file)), rules_(std::move(rules)), notes_(notes) {
@@ -20,7 +26,8 @@ Provider::Provider(std::int32_t number, ProviderFile file, ProviderRules rules, 
 }
 
 bool Provider::is_isolated() const {
-    return rules_.isolation ? *rules_.isolation == Isolation::process : !file_.is_stock;
+    return rules_.isolation ? *rules_.isolation == Isolation::process
+                            : !file_.is_stock || rules_.user || rules_.memory_bytes;
 }
 
 bool Provider::accept(const message::Answer& answer) {
@@ -39,38 +46,62 @@ void Provider::fail(std::string reason) {
     if (ring_) {
         ring_->header().closed.store(1);
     }
+    if (runner_) {
+        runner_->kill();
+        killed_ = std::move(runner_);
+    }
     channel_.reset();
-    runner_.reset();
+}
+
+bool Provider::is_gone() {
+    if (killed_ && killed_->has_died()) {
+        killed_.reset();
+    }
+    return !killed_;
 }
 
 void Provider::launch(const Installation& installation, const std::string& root, int wake_fd,
                       const std::shared_ptr<SystemCalls>& calls) {
-    constexpr std::uint64_t default_ring_bytes = std::uint64_t{2} << 20;
-    if (!is_ok()) {
-        return;
+    launch_ = {installation, root, wake_fd, calls};
+    if (is_ok()) {
+        start_server();
     }
+}
+
+void Provider::relaunch() {
+    state_ = apc::ProviderState::ok;
+    reason_.clear();
+    ended_at_.reset();
+    start_server();
+}
+
+void Provider::start_server() {
+    constexpr std::uint64_t default_ring_bytes = std::uint64_t{2} << 20;
     try {
+        const Installation& installation = launch_.installation;
         const std::string file = file_.is_linked ? name() : trusted_plugin_path(path(), installation.program);
-        const std::string child =
-            file_.is_linked ? installation.program : formatted("{}/{}", installation.lib_directory, child_program);
-        if (is_static_program() && !file_.is_linked && (!is_isolated() || ::access(child.c_str(), X_OK) != 0)) {
-            throw Error(
-                formatted("this gharial is static, so it cannot load {}; it can run it with `isolation: process`, "
-                          "through a {} that is built for this machine's C library",
-                          path(), child));
-        }
+        child_ = child_program_for(file_, is_isolated(), installation);
+        const message::Load load{.path = file, .root = launch_.root, .limits = limits_for(rules_, is_isolated())};
         const std::size_t capacity = rules_.buffer_bytes.value_or(default_ring_bytes) / 8 * 8;
         ring_ = is_isolated() ? RingMemory::create_shared(capacity) : RingMemory::create(capacity);
         auto [ours, theirs] = Channel::make_sockets();
         channel_ = std::make_unique<Channel>(std::move(ours));
-        ServerEnds ends{std::move(theirs), ring_, UniqueFd(::fcntl(wake_fd, F_DUPFD_CLOEXEC, 0))};
+        ServerEnds ends{std::move(theirs), ring_, UniqueFd(::fcntl(launch_.wake_fd, F_DUPFD_CLOEXEC, 0))};
         if (!ends.wake) {
             throw system_failure("cannot make a control channel", errno);
         }
-        runner_ = is_isolated() ? Runner::in_process(ends, child) : Runner::on_thread(std::move(ends), calls);
-        ask(message::Load{.path = file, .root = root});
+        runner_ = is_isolated() ? Runner::in_process(ends, child_) : Runner::on_thread(std::move(ends), launch_.calls);
+        ask(load);
     } catch (const Error& error) {
         fail(error.what());
+    }
+}
+
+void Provider::check_memory() {
+    // At the limit itself its allocations fail, which it may take in any way.
+    if (is_running() && rules_.memory_bytes && runner_->memory_used(ring_->capacity()) > *rules_.memory_bytes / 8 * 7) {
+        fail(formatted("it used up the {} of memory that the board file allows it",
+                       byte_size_text(*rules_.memory_bytes)));
     }
 }
 
@@ -92,31 +123,63 @@ void Provider::hang_up() {
 }
 
 void Provider::await_end(std::uint64_t deadline) {
-    while (is_running() && channel_->receive(deadline) && now() < deadline) {
+    if (!is_running()) {
+        return;
     }
-    if (is_running() && channel_->has_ended()) {
-        runner_->reap();
+    for (int unread = 0; unread < most_asides && channel_->receive(deadline); ++unread) {
+    }
+    Runner::End end{"it hung"};
+    if (channel_->has_ended() || has_died()) {
+        const Runner::End reaped = runner_->reap(std::max(deadline, now() + second));
+        end = !is_isolated() || has_died() ? reaped : end;
+    }
+    if (!end.is_orderly && is_ok()) {
+        warn(end.text + " while unloading");
     }
     runner_.reset();
 }
 
 std::optional<Message> Provider::next_message(std::uint64_t deadline, std::string_view doing) {
-    while (is_running()) {
+    for (int asides = 0; is_running() && asides < most_asides; ++asides) {
         auto received = channel_->receive(deadline);
-        if (channel_->has_ended() || (!received && has_died())) {
-            fail(formatted("{} {}", runner_->reap(), doing));
+        if (!received && (channel_->has_ended() || has_died())) {
+            take_end(deadline, doing);
         }
-        const auto log = received ? received->as<message::Log>() : std::nullopt;
-        if (!log) {
+        if (!received || !take_aside(*received)) {
             return received;
-        }
-        if (log->level == GHARIAL_LOG_DEBUG) {
-            notes_.console().debug(name() + ": " + log->text);
-        } else {
-            warn(log->text);
         }
     }
     return std::nullopt;
+}
+
+bool Provider::take_aside(const Message& received) {
+    if (const auto hello = received.as<message::Hello>()) {
+        if (hello->version != message::channel_version) {
+            fail(formatted("{} speaks version {} of the channel, and this gharial version {}; install both from one "
+                           "release",
+                           child_, hello->version, message::channel_version));
+        }
+        return true;
+    }
+    const auto log = received.as<message::Log>();
+    if (log && log->level == GHARIAL_LOG_DEBUG) {
+        notes_.console().debug(name() + ": " + log->text);
+    } else if (log) {
+        warn(log->text);
+    }
+    return log.has_value();
+}
+
+void Provider::take_end(std::uint64_t deadline, std::string_view doing) {
+    // A process closes its channel a little before it can be reaped. A caller that only polls must not wait for that.
+    ended_at_ = ended_at_.value_or(now());
+    const std::uint64_t patience = *ended_at_ + second;
+    if (deadline == 0 && is_isolated() && !has_died() && now() < patience) {
+        return;
+    }
+    const std::string limit =
+        rules_.memory_bytes ? formatted(" (its memory is limited to {})", byte_size_text(*rules_.memory_bytes)) : "";
+    fail(formatted("{} {}{}", runner_->reap(patience).text, doing, limit));
 }
 
 } // namespace gharial::core

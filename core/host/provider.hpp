@@ -25,7 +25,7 @@ public:
     bool is_ok() const { return state_ == apc::ProviderState::ok; }
     /// Takes the state that a call's answer means. True if that is still ok.
     bool accept(const message::Answer& answer);
-    /// Ends its server too.
+    /// Ends its server too, without waiting for that.
     void fail(std::string reason);
 
     void warn(std::string text) { notes_.add(number_, name(), std::move(text)); }
@@ -33,18 +33,37 @@ public:
     /// Starts its server and asks it to load the file, unless it is disabled.
     void launch(const Installation& installation, const std::string& root, int wake_fd,
                 const std::shared_ptr<SystemCalls>& calls);
+    /// Does that again, with a new ring, once it has failed. It is ok until it fails again.
+    void relaunch();
+    /// Whether the process that fail() killed has ended, and so let go of its devices.
+    bool is_gone();
+
     bool is_running() const { return runner_ != nullptr; }
     bool has_died() const { return is_running() && runner_->has_died(); }
-    int channel_fd() const { return is_running() ? channel_->fd() : -1; }
+    /// Its channel has closed, and a later check will learn why.
+    bool is_ending() const { return is_running() && channel_->has_ended(); }
+    int channel_fd() const { return is_running() && !is_ending() ? channel_->fd() : -1; }
+    /// Fails it if it is about to run out of the memory that the board allows it.
+    void check_memory();
     const std::shared_ptr<RingMemory>& ring() const { return ring_; }
 
     template <typename Request>
     void ask(const Request& request) {
+        if constexpr (std::is_same_v<Request, message::Open>) {
+            last_open_ = request;
+        } else if constexpr (std::is_same_v<Request, message::Adopt>) {
+            last_adopt_ = request;
+        }
         // A send that fails shows as a reply that never comes.
         if (is_running()) {
             channel_->send(request, now() + 3 * second);
         }
     }
+
+    /// What a new process must be asked, to take the place of one that died.
+    const message::Adopt& last_adopt() const { return last_adopt_; }
+    const message::Open& last_open() const { return last_open_; }
+    double granted_rate() const { return granted_rate_; }
 
     /// The reply, if it comes by the deadline. `doing` ends a sentence about a fault: "while loading".
     template <typename Reply>
@@ -53,6 +72,9 @@ public:
         auto reply = received ? received->as<Reply>() : std::nullopt;
         if (received && !reply) {
             fail("it sent a message that makes no sense " + std::string(doing));
+        }
+        if constexpr (std::is_same_v<Reply, message::Opened>) {
+            granted_rate_ = reply && reply->answer.status == GHARIAL_OK ? reply->rate : granted_rate_;
         }
         return reply;
     }
@@ -81,7 +103,18 @@ public:
     std::vector<message::Pair> option_values;
 
 private:
+    struct Launch {
+        Installation installation;
+        std::string root;
+        int wake_fd = -1;
+        std::shared_ptr<SystemCalls> calls;
+    };
+
+    void start_server();
     std::optional<Message> next_message(std::uint64_t deadline, std::string_view doing);
+    /// False if the message is a reply instead.
+    bool take_aside(const Message& received);
+    void take_end(std::uint64_t deadline, std::string_view doing);
 
     std::int32_t number_;
     ProviderFile file_;
@@ -92,6 +125,13 @@ private:
     std::shared_ptr<RingMemory> ring_;
     std::unique_ptr<Channel> channel_;
     std::unique_ptr<Runner> runner_;
+    std::unique_ptr<Runner> killed_;
+    std::optional<std::uint64_t> ended_at_; ///< when its channel did
+    Launch launch_;
+    std::string child_; ///< the program that runs it, if it is isolated
+    message::Adopt last_adopt_;
+    message::Open last_open_;
+    double granted_rate_ = 0;
 };
 
 } // namespace gharial::core

@@ -2,8 +2,11 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/provider/child.hpp"
+
+#include <gharial/parse.hpp>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -36,13 +39,13 @@ public:
         }
     }
 
-    std::string reap() override {
+    End reap(std::uint64_t /*deadline*/) override {
         thread_.join();
-        return *fault_;
+        return {fault_->empty() ? "its thread ended" : *fault_, fault_->empty()};
     }
 
 private:
-    std::shared_ptr<std::string> fault_ = std::make_shared<std::string>("its thread ended");
+    std::shared_ptr<std::string> fault_ = std::make_shared<std::string>();
     std::thread thread_;
 };
 
@@ -80,6 +83,9 @@ public:
         const int error = ::posix_spawn(&pid_, program.c_str(), &files, &attributes, arguments, environ);
         ::posix_spawnattr_destroy(&attributes);
         ::posix_spawn_file_actions_destroy(&files);
+        if (error == ENOENT && ::access(program.c_str(), F_OK) == 0) {
+            throw Error(formatted("cannot run {}: this machine lacks the C library that it is built for", program));
+        }
         if (error != 0) {
             throw system_failure("cannot run " + program, error);
         }
@@ -87,24 +93,43 @@ public:
 
     ~ProcessRunner() override {
         if (pid_ != 0) {
-            ::kill(-pid_, SIGKILL);
-            await_exit(); // not for ever: a driver can hold a process that has been killed
+            kill();
+            await_exit(now() + second); // not for ever: a driver can hold a process that has been killed
         }
+    }
+
+    void kill() override {
+        if (pid_ != 0) {
+            ::kill(-pid_, SIGKILL);
+            ::kill(pid_, SIGKILL); // it may have left its group
+        }
+    }
+
+    std::uint64_t memory_used(std::uint64_t ring_bytes) const override {
+        const std::string status = read_kernel_file(formatted("/proc/{}/status", pid_)).value_or("");
+        std::uint64_t used = 0;
+        for (std::string_view rest = status; !rest.empty();) {
+            std::string_view line = take_line(rest);
+            const std::string_view name = take_word(line);
+            const std::uint64_t bytes = to_unsigned(take_word(line)).value_or(0) << 10;
+            used += name == "VmData:" ? bytes : name == "RssShmem:" ? bytes - std::min(bytes, ring_bytes) : 0;
+        }
+        return used;
     }
 
     bool has_died() override {
         siginfo_t ended{};
-        return ::waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0;
+        return pid_ == 0 || (::waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0);
     }
 
-    std::string reap() override {
-        const auto status = await_exit();
-        return status ? "its process " + wait_status_text(*status) : "it closed its channel";
+    End reap(std::uint64_t deadline) override {
+        const auto status = await_exit(deadline);
+        return {status ? "its process " + wait_status_text(*status) : "it closed or corrupted its channel",
+                status == 0};
     }
 
 private:
-    std::optional<int> await_exit() {
-        const std::uint64_t deadline = now() + second;
+    std::optional<int> await_exit(std::uint64_t deadline) {
         while (!has_died()) {
             if (now() >= deadline) {
                 return std::nullopt;

@@ -17,9 +17,18 @@ public:
     /// A process may die while one that it forked keeps its channel open.
     virtual bool has_died() { return false; }
 
-    /// Once it has died, or its end of the channel has closed: waits for it, and says how it ended, such as "it
-    /// crashed".
-    virtual std::string reap() = 0;
+    /// Kills a process, without waiting for it.
+    virtual void kill() {}
+
+    /// The memory that a process has taken for itself, apart from a ring of this size.
+    virtual std::uint64_t memory_used(std::uint64_t /*ring_bytes*/) const { return 0; }
+
+    struct End {
+        std::string text; ///< "its process exited with status 3"
+        bool is_orderly = false;
+    };
+    /// Once it has died, or its end of the channel has closed: waits for it, a process only until the deadline.
+    virtual End reap(std::uint64_t deadline) = 0;
 };
 
 /// "exited with status 3", or "was killed by signal 11 (Segmentation fault)".

@@ -26,6 +26,13 @@ void outlive_signals_meant_for_the_host() {
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
+/// When the machine runs out of memory, a plugin that leaks should go before the agent or the user's program does.
+void volunteer_for_the_oom_killer() {
+    if (const UniqueFd score(::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)); score) {
+        write_all(score.get(), "500");
+    }
+}
+
 } // namespace
 
 int run_child() {
@@ -38,6 +45,7 @@ int run_child() {
             return 2;
         }
     }
+    volunteer_for_the_oom_killer();
     try {
         SystemCalls calls;
         serve_provider(

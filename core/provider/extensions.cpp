@@ -32,6 +32,14 @@ void add_description(HostTable host, const Fields& fields) {
     if_open(host, [&](Emitter& emitter) { emitter.description(fields); });
 }
 
+/// A count that is beyond belief, such as a negative one, would swamp the capture's total.
+void count_claimed_loss(HostTable host, apc::LossCause cause, uint64_t count) {
+    const bool is_credible = count < uint64_t{1} << 40;
+    if_open(host, [=](Emitter& emitter) {
+        emitter.ring().count_lost(is_credible ? cause : apc::LossCause::malformed, is_credible ? count : 1);
+    });
+}
+
 void emit_span(Emitter& emitter, const gharial_span* given) {
     if (given == nullptr || !GHARIAL_HAS(gharial_span, given, name)) {
         emitter.ring().count_lost(apc::LossCause::malformed, 1);
@@ -92,10 +100,7 @@ constexpr gharial_host_doctor doctor_table{
 
 constexpr gharial_host_gaps gaps_table{
     .size = sizeof gaps_table,
-    .lost =
-        [](HostTable host, uint64_t count) {
-            if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost(apc::LossCause::source, count); });
-        },
+    .lost = [](HostTable host, uint64_t count) { count_claimed_loss(host, apc::LossCause::source, count); },
     .powered_off =
         [](HostTable host, uint32_t instance, uint64_t from, uint64_t to) {
             if_open(host, [=](Emitter& emitter) {
@@ -166,10 +171,7 @@ constexpr gharial_host_perf perf_table{
             services_of(host).opened.attributes.push_back(
                 {std::string(name_text(name)), std::string(name_text(value))});
         },
-    .lost_in_kernel =
-        [](HostTable host, uint64_t count) {
-            if_open(host, [=](Emitter& emitter) { emitter.ring().count_lost(apc::LossCause::kernel, count); });
-        },
+    .lost_in_kernel = [](HostTable host, uint64_t count) { count_claimed_loss(host, apc::LossCause::kernel, count); },
     .aux_timer =
         [](HostTable host, uint64_t rate, uint64_t ticks, uint64_t host_time) {
             add_description(host, record::AuxTimer{host_time, ticks, rate});

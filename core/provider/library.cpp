@@ -2,57 +2,36 @@
 
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
-#include "core/base/unique_fd.hpp"
+#include "core/provider/architecture.hpp"
 #include "core/provider/linked.hpp"
 
 #include <boost/dll/shared_library.hpp>
 
-#include <elf.h>
-#include <fcntl.h>
-
 #include <cstring>
-#include <optional>
+
+#ifdef __GLIBC__
+#include <gnu/libc-version.h>
+#endif
 
 namespace gharial::core {
 namespace {
 
-/// The part of an ELF header that is the same for both word sizes.
-struct ElfStart {
-    unsigned char ident[EI_NIDENT];
-    std::uint16_t type;
-    std::uint16_t machine;
-};
-
-std::optional<ElfStart> read_elf_start(const char* path) {
-    ElfStart start{};
-    const UniqueFd file(::open(path, O_RDONLY | O_CLOEXEC));
-    if (::read(file.get(), &start, sizeof start) != sizeof start || std::memcmp(start.ident, ELFMAG, SELFMAG) != 0) {
-        return std::nullopt;
-    }
-    return start;
-}
-
-std::string architecture_of(const ElfStart& start) {
-    const int bits = start.ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
-    switch (start.machine) {
-    case EM_AARCH64: return "arm64";
-    case EM_ARM: return "32-bit Arm";
-    case EM_X86_64: return "x86-64";
-    case EM_386: return "32-bit x86";
-    case EM_RISCV: return formatted("{}-bit RISC-V", bits);
-    default: return formatted("{}-bit ELF machine {}", bits, start.machine);
-    }
-}
-
-/// glibc says that a file for another architecture does not exist.
-std::string architecture_hint(const std::string& path) {
-    const auto plugin = read_elf_start(path.c_str());
-    const auto agent = read_elf_start("/proc/self/exe");
-    if (!plugin || !agent || architecture_of(*plugin) == architecture_of(*agent)) {
+/// The loader names the symbol version that it lacks, but neither the one that it has nor the remedy.
+std::string version_hint(std::string_view said) {
+    constexpr std::string_view opening = "version `";
+    const std::size_t start = said.find(opening);
+    const std::size_t end = said.find("' not found", start);
+    if (end == std::string_view::npos) {
         return {};
     }
-    return formatted("it is built for {}, and this gharial for {}; the loader says: ", architecture_of(*plugin),
-                     architecture_of(*agent));
+    const std::string_view version = said.substr(start + opening.size(), end - start - opening.size());
+    std::string lack = "which this machine's libraries lack";
+#ifdef __GLIBC__
+    if (version.starts_with("GLIBC_")) {
+        lack = formatted("and this machine has glibc {}", ::gnu_get_libc_version());
+    }
+#endif
+    return formatted("it needs {}, {}; build it against libraries no newer than this machine's", version, lack);
 }
 
 gharial_provider checked_table(const gharial_provider* table, const std::string& path) {
@@ -86,7 +65,10 @@ gharial_provider load_provider_library(const std::string& path) {
     if (failure) {
         const char* said = ::dlerror();
         const std::string text = said != nullptr ? said : failure.message();
-        throw Error(formatted("cannot load {}: {}{}", path, architecture_hint(path), text));
+        // glibc says that a file for another architecture does not exist.
+        std::string hint = architecture_mismatch(path);
+        hint = hint.empty() ? version_hint(text) : hint;
+        throw Error(formatted("cannot load {}: {}{}{}", path, hint, hint.empty() ? "" : "; the loader says: ", text));
     }
     if (!library.has("gharial_entry")) {
         throw Error(path + " is not a provider: it does not export gharial_entry");

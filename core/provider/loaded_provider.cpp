@@ -138,7 +138,9 @@ void LoadedProvider::restate() {
     }
     read();
     services_.emitter->description(record::RestateBegin{});
+    services_.emitter->ring().set_read_began(now());
     const bool is_whole = call(function).status == GHARIAL_OK;
+    services_.emitter->ring().set_read_began(0);
     services_.emitter->description(record::RestateEnd{is_whole ? 1U : 0U});
 }
 
@@ -175,7 +177,10 @@ void LoadedProvider::read() {
         read_failure_ = or_unexplained(services_.reason);
         services_.log(GHARIAL_LOG_WARNING, "a read failed: " + *read_failure_);
     }
-    services_.schedule->read_finished(began, status == GHARIAL_OK);
+    const ReadSchedule::Stall stall = services_.schedule->read_finished(began, status == GHARIAL_OK);
+    for (std::uint64_t tick = stall.from; tick < stall.until; tick += stall.period) {
+        services_.emitter->data(record::FailedRead{tick});
+    }
 }
 
 void LoadedProvider::close() {

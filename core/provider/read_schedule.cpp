@@ -39,20 +39,27 @@ ReadSchedule::Due ReadSchedule::wait() {
     }
 }
 
-void ReadSchedule::read_finished(std::uint64_t began, bool gave_data) {
+ReadSchedule::Stall ReadSchedule::read_finished(std::uint64_t began, bool gave_data) {
+    constexpr std::uint64_t shortest_stall = 2 * second;
+    Stall stall;
     last_time_ = now();
     ++reads_;
     time_reading_ += last_time_ - began;
     slowest_read_ = std::max(slowest_read_, last_time_ - began);
 
-    if (period_ != 0 && began + period_ / 100 >= next_tick_) {
+    const bool was_tick = period_ != 0 && began + period_ / 100 >= next_tick_;
+    const bool has_stalled = period_ != 0 && last_time_ - began >= shortest_stall;
+    if (was_tick) {
         ++ticks_;
         next_tick_ += period_;
-        if (last_time_ >= next_tick_ + period_) {
-            const std::uint64_t missed = (last_time_ - next_tick_) / period_;
-            missed_ticks_ += missed;
-            next_tick_ += missed * period_;
+    }
+    if ((was_tick || has_stalled) && last_time_ >= next_tick_ + period_) {
+        const std::uint64_t missed = (last_time_ - next_tick_) / period_;
+        if (has_stalled) {
+            stall = {next_tick_, next_tick_ + missed * period_, gap_period(period_)};
         }
+        missed_ticks_ += missed;
+        next_tick_ += missed * period_;
     }
 
     if (woken_by_watch_) {
@@ -68,6 +75,7 @@ void ReadSchedule::read_finished(std::uint64_t began, bool gave_data) {
             ignore_watches_until_ = last_time_ + (millisecond << (fruitless_wakes_ - tolerated));
         }
     }
+    return stall;
 }
 
 std::optional<std::string> ReadSchedule::shortfall() const {

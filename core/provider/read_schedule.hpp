@@ -10,6 +10,11 @@
 
 namespace gharial::core {
 
+/// The time between the gaps that stand for missed reads. It bounds what they cost.
+constexpr std::uint64_t gap_period(std::uint64_t read_period) {
+    return std::max(read_period, millisecond);
+}
+
 /// Decides when an open provider is read: on its timer, and when a descriptor that it watches is ready.
 class ReadSchedule {
 public:
@@ -26,7 +31,11 @@ public:
     /// One system call in the usual case. A message from the host goes before any read.
     Due wait();
 
-    void read_finished(std::uint64_t began, bool gave_data);
+    /// The ticks for which a read hung.
+    struct Stall {
+        std::uint64_t from = 0, until = 0, period = 1;
+    };
+    Stall read_finished(std::uint64_t began, bool gave_data);
 
     /// What to tell the user if the rate was far from kept.
     std::optional<std::string> shortfall() const;

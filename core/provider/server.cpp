@@ -1,7 +1,7 @@
 #include "core/provider/server.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/format.hpp"
+#include "core/provider/confinement.hpp"
 #include "core/provider/loaded_provider.hpp"
 
 namespace gharial::core {
@@ -32,20 +32,17 @@ bool answer_request(const Message& request, LoadedProvider& provider, Channel& c
 
 void serve_provider(ServerEnds ends, SystemCalls& calls) {
     Channel channel(std::move(ends.channel));
+    channel.send(message::Hello{});
     const auto first = channel.receive(never);
     const auto load = first ? first->as<message::Load>() : std::nullopt;
-    if (!load) {
+    if (!load || load->version != message::channel_version) {
         return;
     }
 
     Services services(channel, calls, load->root);
     std::optional<LoadedProvider> provider;
     try {
-        if (load->version != message::channel_version) {
-            throw Error(formatted("gharial-isolate speaks version {} of the channel and gharial version {}; reinstall",
-                                  message::channel_version, load->version));
-        }
-        provider.emplace(load->path, services);
+        provider.emplace(confine(load->limits, load->path), services);
     } catch (const Error& error) {
         channel.send(message::Loaded{.answer = {GHARIAL_FAILED, error.what()}});
         return;

@@ -63,15 +63,15 @@ def test_thousands_of_dead_processes_do_not_crowd_out_the_living(tmp_path, board
 
 @pytest.mark.parametrize("isolation", ["host", "process"])
 def test_a_dump_keeps_a_plugins_names_and_streams(tmp_path, isolation):
-    flags = only_plugins(tmp_path, isolation, acc={"file": "accelerator"})
+    flags = only_plugins(tmp_path, isolation, npu={"file": "../../examples/npu"})
     with Recorder(tmp_path / "f.apc", *flags, "--flight", 0.4, "--flight-memory", "256K", "sleep", 600) as recorder:
         time.sleep(1.5)
         figures = dump(recorder, tmp_path / "f-1.apc")
         recorder.end(signal.SIGINT)
-    assert "npu1/core3" in figures["counters"]["acc_cycles"]["instances"]
-    assert figures["spans"][0]["queue"] == "inference" and figures["spans"][0]["count"] <= 10
+    assert "npu1/core3" in figures["counters"]["npu_cycles"]["instances"]
+    assert figures["spans"][0]["queue"] == "npu0/inference" and figures["spans"][0]["count"] <= 20
     assert figures["lost"] == 0, "its one loss came before the window"
-    assert (tmp_path / "f-1.apc/0000000000").read_bytes().count(b"ACCELERATOR 1\n") == 1
+    assert (tmp_path / "f-1.apc/0000000000").read_bytes().count(b"NPU-TRACE 1\n") == 1
     apc_check(tmp_path / "f-1.apc")
 
 

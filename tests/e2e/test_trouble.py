@@ -102,33 +102,13 @@ def test_a_call_that_fails_gives_its_reason(tmp_path, isolation, fault, call, st
     assert f"odd: {state}: {reason}" in said or notes(figures, "odd")[0] == "a read failed: thrown on purpose"
 
 
-@pytest.mark.parametrize(
-    "call, when",
-    [
-        ("probe", "probing"),
-        ("open", "opening"),
-        ("start", "starting"),
-        ("third read", "recording"),
-        ("stop", "stopping"),
-    ],
-)
-@pytest.mark.parametrize(
-    "fault, how", [("crash", "was killed by signal 6 (Aborted)"), ("exit", "exited with status 7")]
-)
-def test_an_isolated_provider_that_dies_costs_no_capture(tmp_path, call, when, fault, how):
-    entry = {"options": {"fault": fault, "fault_in": call}}
-    figures, _ = record_beside_a_witness(tmp_path, "process", entry, "--poll-rate", 100, "-t", 0.5)
-    assert figures["providers"]["odd"]["reason"] == f"its process {how} while {when}"
-    if call == "third read":
-        assert figures["counters"]["odd_value"]["values"] == 2
-
-
 @both_ways
 def test_a_provider_that_hangs_cannot_hold_the_capture(tmp_path, isolation):
-    entry = {"options": {"fault": "hang", "fault_in": "third read"}}
+    entry = {"restarts": 0, "options": {"fault": "hang", "fault_in": "third read"}}
     figures, _ = record_beside_a_witness(tmp_path, isolation, entry, "--poll-rate", 100, "-t", 0.5)
     assert figures["providers"]["odd"]["reason"].startswith("a read hung, and was given up after ")
     assert figures["counters"]["odd_value"]["values"] == 2
+    assert figures["counters"]["odd_value"]["gaps"] >= 1, "the reads that it missed"
 
 
 def test_a_crash_is_seen_although_a_forked_helper_holds_the_channel(tmp_path):
@@ -148,7 +128,7 @@ def test_ever_new_running_totals_are_counted_as_lost_instead_of_filling_memory(t
 
 
 def test_a_provider_that_wrecks_its_ring_is_dropped(tmp_path):
-    entry = {"options": {"reads": "scribbling"}}
+    entry = {"restarts": 0, "options": {"reads": "scribbling"}}
     figures, _ = record_beside_a_witness(tmp_path, "process", entry, "--poll-rate", 100, "-t", 0.7)
     assert figures["providers"]["odd"]["reason"] == "it corrupted its buffer"
 

@@ -1,7 +1,11 @@
-# Providers that misbehave, or use the parts of the ABI that no stock provider does.
+# Providers that misbehave, and a stand-in for NVIDIA's library.
 set(folder ${GHARIAL_TEST_DIR}/plugins)
 gharial_add_plugin(scripted SOURCES scripted.cpp OUTPUT_DIRECTORY ${folder})
-gharial_add_plugin(accelerator SOURCES accelerator.c EVENTS accelerator.xml OUTPUT_DIRECTORY ${folder})
+gharial_add_plugin(unruly SOURCES unruly.c OUTPUT_DIRECTORY ${folder})
+
+add_library(nvml_stand_in MODULE nvml.c)
+set_target_properties(nvml_stand_in PROPERTIES
+  OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/nvml)
 
 add_library(absent_library SHARED minimal.c)
 target_include_directories(absent_library PRIVATE ${PROJECT_SOURCE_DIR}/sdk/include)

@@ -3,6 +3,9 @@
 namespace gharial::tools {
 
 void SpanTally::on_span(const SpanRecord& span) {
+    if (span.queue == outage_queue) {
+        return;
+    }
     SpanFigures& figures = spans_[{{span.provider, span.queue}, std::string(span.name)}];
     figures.durations.add(span.duration);
     if (span.task.pid > 0) {
