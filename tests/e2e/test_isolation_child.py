@@ -4,11 +4,13 @@ import os
 import pwd
 import re
 import shutil
+import signal
 import struct
 import sys
 from pathlib import Path
 
 import pytest
+from cpu_support import THREE_QUARTERS, needs_perf, samples_in
 from example_support import EXAMPLES, assert_npu_figures, build_c, compile_with, flags_for, needs_32_bits
 from harness import BUILD, SOURCE, TEST_PLUGINS, needs_root, report, run, run_json, wait_until
 from recorder import Recorder, only_plugins
@@ -158,3 +160,17 @@ def test_every_record_and_message_is_laid_out_alike_in_both_widths(tmp_path):
         compile_with("c++", width, "-std=c++20", *includes, tmp_path / "layouts.cpp", "-o", tmp_path / "layouts")
         shown.append(run(program=tmp_path / "layouts").stdout)
     assert shown[0] == shown[1] and "record::Span 4 8 8 4 4 text" in shown[0]
+
+
+@needs_perf
+def test_a_stock_provider_that_is_killed_samples_the_running_command_again(tmp_path):
+    capture = tmp_path / "a.apc"
+    (tmp_path / "board.yaml").write_text("providers: {cpu_pmu: {isolation: process}}")
+    with Recorder(capture, "--board", tmp_path / "board.yaml", "--", THREE_QUARTERS, 600000) as recorder:
+        os.kill(int(run("-P", recorder.process.pid, "-f", "^gharial-isolate", program="pgrep").stdout), signal.SIGKILL)
+        recorder.await_line("(Killed) while recording; restarting it")
+        before = samples_in(report(capture), "hot")
+        wait_until(lambda: samples_in(report(capture), "hot") > before + 50, "more samples", 60)
+        recorder.end(signal.SIGINT)
+    provider = report(capture)["providers"]["cpu_pmu"]
+    assert provider["reason"].endswith("; restarted once") and provider["lost_by_cause"]["malformed"] == 0
