@@ -30,7 +30,7 @@ def having(result, findings):
     return [finding for finding in findings if finding["result"] == result]
 
 
-@pytest.mark.parametrize("name", ["at_fault", "minimal", "accelerator"])
+@pytest.mark.parametrize("name", ["at_fault", "minimal", "../../examples/npu", "../../examples/open_files"])
 def test_a_sound_plugin_passes_every_check(name):
     findings = check(name, status=0)
     assert [(finding["name"], finding["result"]) for finding in findings] == [(name, "passed") for name in CHECKS]
