@@ -1,4 +1,4 @@
-// The fake host, as a plugin's own tests use it, on tests/plugins/accelerator.c.
+// The fake host, as a plugin's own tests use it, on sdk/examples/npu.
 
 #include <gharial/testing/fake_host.hpp>
 
@@ -12,25 +12,32 @@ namespace {
 TEST(FakeHost, KeepsWhatAProviderSays) {
     FakeHost host(gharial_entry());
     host.set_option("watts", "2.5");
+    host.set_option("frames", "1");
     ASSERT_TRUE(host.load().is_ok());
     host.run_checks();
     EXPECT_EQ(host.description().checks.at(0).fix, "install version 2");
 
-    ASSERT_TRUE(host.open({"acc_cycles", "acc_power", "acc_slotless"}, {.pids = {42}, .rate = 1000}).is_ok());
+    std::vector<Counter> counters{{.name = "npu_busy"}, {.name = "npu_power"}};
+    for (const char* slot : {"npu_cnt0", "npu_cnt1", "npu_cnt2", "npu_cnt3"}) {
+        counters.push_back({.name = slot, .event_code = 2});
+    }
+    ASSERT_TRUE(host.open_counters(counters, {.pids = {42}, .rate = 1000}).is_ok());
     host.read();
-    host.advance(5'000'000'000);
+    host.advance(100'000'000);
     host.close();
     const Capture& capture = host.capture();
     EXPECT_EQ(capture.rate, 50);
-    EXPECT_EQ(capture.refused.at("acc_slotless"), "every slot is taken");
-    EXPECT_EQ(host.numbers("acc_cycles", 7), (std::vector<double>{40000, 80000 % 65536}));
-    EXPECT_EQ(host.numbers("acc_power"), std::vector<double>{2.5}); // the second is a gap
-    EXPECT_GE(capture.readings.back().time - capture.readings.front().time, 5'000'000'000);
+    EXPECT_EQ(capture.refused.at("npu_cnt3"), "every slot is taken");
+    EXPECT_EQ(host.numbers("npu_busy", 7).at(0), 4294967296.0 - 1000);
+    EXPECT_EQ(host.numbers("npu_busy", 7).back(), 40 * 20160 * 50 - 1000);
+    EXPECT_EQ(host.numbers("npu_power", 8).at(0), 2.5);
+    EXPECT_GE(capture.readings.back().time - capture.readings.front().time, 100'000'000);
     EXPECT_EQ(capture.instances.at(5), "npu1/core1");
-    EXPECT_EQ(capture.jobs.at(0).pid, 42);
-    EXPECT_NEAR(static_cast<double>(capture.jobs.at(0).end - capture.jobs.at(0).begin), 10.5e6, 1e3);
-    EXPECT_EQ(capture.raw.at(0).bytes, "job done\n");
-    EXPECT_EQ(capture.off_periods.size(), 1);
+    const Job& first_to_end = capture.jobs.at(6);
+    EXPECT_EQ(first_to_end.pid, 42);
+    EXPECT_NEAR(static_cast<double>(first_to_end.end - first_to_end.begin), 5.25e6, 1e3);
+    EXPECT_EQ(capture.raw.at(0).bytes, "core 0 is done\n");
+    EXPECT_EQ(capture.off_periods.size(), 4);
     EXPECT_EQ(capture.lost, 7);
     EXPECT_TRUE(host.violations().empty());
 }
@@ -38,11 +45,11 @@ TEST(FakeHost, KeepsWhatAProviderSays) {
 TEST(FakeHost, RefusesATestsOwnMistakes) {
     FakeHost host(gharial_entry(), "");
     EXPECT_THROW(host.write_file("/absent", ""), std::logic_error);
-    EXPECT_THROW(host.open({"acc_cycles"}), std::logic_error);
+    EXPECT_THROW(host.open({"npu_cycles"}), std::logic_error);
     host.load();
     EXPECT_THROW(host.read(), std::logic_error);
-    EXPECT_THROW(host.open({"acc_cycle"}), std::logic_error);
-    EXPECT_THROW(host.open({"acc_absent"}), std::logic_error);
+    EXPECT_THROW(host.open({"npu_cycle"}), std::logic_error);
+    EXPECT_THROW(host.open({"npu_fp64"}), std::logic_error);
 }
 
 /// Open asks its driver a question, and tells of that and of its counter as warnings.
