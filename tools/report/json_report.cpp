@@ -60,14 +60,21 @@ Json json_of(const LossCounts& counts) {
 }
 
 Json json_of(const ProviderFigures& provider) {
-    return {{"state", apc::name_of(provider.state)},
-            {"reason", provider.reason},
-            {"version", provider.version},
-            {"isolated", provider.isolated},
-            {"rate", provider.rate},
-            {"lost", provider.lost},
-            {"lost_by_cause", json_of(provider.lost_by_cause)},
-            {"powered_off_ns", provider.powered_off_ns}};
+    Json result = {{"state", apc::name_of(provider.state)},
+                   {"reason", provider.reason},
+                   {"version", provider.version},
+                   {"isolated", provider.isolated},
+                   {"rate", provider.rate},
+                   {"lost", provider.lost},
+                   {"lost_by_cause", json_of(provider.lost_by_cause)},
+                   {"powered_off_ns", provider.powered_off_ns}};
+    for (const Outage& outage : provider.outages) {
+        result["outages"].push_back({{"time_ns", outage.time},
+                                     {"duration_ns", outage.duration},
+                                     {"cause", outage.cause},
+                                     {"restarted", outage.restarted}});
+    }
+    return result;
 }
 
 Json json_of(const FunctionFigures& function) {
@@ -110,23 +117,27 @@ Json json_of(const ThreadFigures& thread) {
             {"context_switches", thread.context_switches}};
 }
 
-Json json_of(const SpanFigures& span) {
-    return {{"provider", span.provider},
-            {"queue", span.queue},
-            {"name", span.name},
-            {"count", span.durations.values},
-            {"total_ns", json_of(span.durations.sum)},
-            {"min_ns", json_of(span.durations.min)},
-            {"max_ns", json_of(span.durations.max)},
-            {"pids", span.pids}};
-}
-
 Json json_of_durations(const Series& durations, Json labels) {
     labels["count"] = durations.values;
     labels["total_ns"] = json_of(durations.sum);
     labels["min_ns"] = json_of(durations.min);
     labels["max_ns"] = json_of(durations.max);
     return labels;
+}
+
+Json json_of(const SpanFigures& span) {
+    Json result = json_of_durations(
+        span.durations, {{"provider", span.provider}, {"queue", span.queue}, {"name", span.name}, {"pids", span.pids}});
+    if (span.unfinished != 0) {
+        result["unfinished"] = span.unfinished;
+    }
+    if (span.waits.values != 0) {
+        result["wait"] = json_of_durations(span.waits, Json::object());
+    }
+    for (const auto& [number, instance] : span.instances) {
+        result["instances"][instance.name] = json_of_durations(instance.series, Json::object());
+    }
+    return result;
 }
 
 Json json_of(const RunQueueFigures& thread) {

@@ -95,6 +95,14 @@ struct CounterFigures {
 
 using LossCounts = std::map<std::string, std::uint64_t>; ///< by cause
 
+/// A time for which a provider was down.
+struct Outage {
+    Time time = 0;
+    std::int64_t duration = 0;
+    std::string cause;
+    bool restarted = false;
+};
+
 struct ProviderFigures {
     std::string name;
     std::string version;
@@ -106,6 +114,7 @@ struct ProviderFigures {
     LossCounts lost_by_cause;
     std::uint64_t powered_off_ns = 0;
     std::uint64_t clock_snapshots = 0;
+    std::vector<Outage> outages;
 };
 
 struct SpanFigures {
@@ -113,6 +122,9 @@ struct SpanFigures {
     std::string queue;
     std::string name;
     Series durations;
+    Series waits; ///< in the queue, of those that say when they were submitted
+    std::uint64_t unfinished = 0;
+    std::map<std::int32_t, NamedSeries> instances; ///< durations, by what ran them
     std::set<std::int32_t> pids;
 };
 

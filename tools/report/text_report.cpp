@@ -370,17 +370,27 @@ private:
         for (const SpanFigures& span : report_.spans) {
             by_time.emplace(as_real(span.durations.sum), &span);
         }
-        TextTable table({{"Queue", text_column},
-                         {"Span", text_column},
-                         {"Count", number_column},
-                         {"Total", number_column},
-                         {"Min", number_column},
-                         {"Max", number_column}});
+        std::vector<TextTable::Column> columns{{"Queue", text_column},   {"Span", text_column},
+                                               {"Count", number_column}, {"Total", number_column},
+                                               {"Min", number_column},   {"Max", number_column}};
         const std::size_t rows = shown(by_time.size());
+        if (std::any_of(by_time.begin(), std::next(by_time.begin(), static_cast<std::ptrdiff_t>(rows)),
+                        [](const auto& entry) { return entry.second->waits.values + entry.second->unfinished != 0; })) {
+            columns.insert(columns.end(), {{"Mean wait", number_column}, {"Unfinished", number_column}});
+        }
+        TextTable table(columns);
         std::for_each_n(by_time.begin(), rows, [&](const auto& entry) {
             const SpanFigures& span = *entry.second;
-            table.add({span.queue, span.name, std::to_string(span.durations.values), duration_text(entry.first),
-                       duration_text(as_real(span.durations.min)), duration_text(as_real(span.durations.max))});
+            std::vector<std::string> cells{span.queue,
+                                           span.name,
+                                           std::to_string(span.durations.values),
+                                           duration_text(entry.first),
+                                           duration_text(as_real(span.durations.min)),
+                                           duration_text(as_real(span.durations.max)),
+                                           span.waits.values != 0 ? duration_text(span.waits.mean()) : "",
+                                           span.unfinished != 0 ? std::to_string(span.unfinished) : ""};
+            cells.resize(columns.size());
+            table.add(cells);
         });
         add_table("Spans", table, rows, by_time.size());
     }
@@ -396,6 +406,13 @@ private:
                 line += ", powered off for " + duration_text(static_cast<double>(provider.powered_off_ns));
             }
             lines.push_back(provider.reason.empty() ? line : line + ": " + provider.reason);
+            for (const Outage& outage : provider.outages) {
+                const std::string time = duration_text(static_cast<double>(outage.time));
+                const std::string length = duration_text(static_cast<double>(outage.duration));
+                lines.push_back(outage.restarted
+                                    ? formatted("{}: down at {} for {}: {}", provider.name, time, length, outage.cause)
+                                    : formatted("{}: down from {} on: {}", provider.name, time, outage.cause));
+            }
         }
         add_paragraphs("Providers", lines);
     }
