@@ -66,6 +66,15 @@ def test_a_new_project_passes_its_own_tests_which_notice_a_change(prefix, tmp_pa
     assert "FAILED: the ramp climbs" in as_outsider(script, tmp_path, prefix, status=1).stdout
 
 
+@needs("clang++")
+def test_clang_with_its_own_cxx_library_builds_a_plugin_that_this_host_runs(prefix, tmp_path):
+    script = "gharial plugin new demo && cmake -S demo -B out -DCMAKE_BUILD_TYPE=None && cmake --build out"
+    as_outsider(script, tmp_path, prefix, CXX="clang++", CXXFLAGS="-stdlib=libc++ -Wall -Wextra -Werror")
+    needed = run("-d", tmp_path / "out/demo.so", program="readelf").stdout
+    assert "libc++.so" in needed and "libstdc++" not in needed
+    assert_it_records(tmp_path / "out", "demo", prefix / "bin/gharial")
+
+
 @pytest.mark.full
 @needs("arm-linux-gnueabihf-g++")
 def test_a_cross_compiler_uses_the_same_sdk(prefix, tmp_path):
