@@ -36,6 +36,12 @@ def test_chosen_tarballs_unpack_into_one_working_prefix(tmp_path):
     assert list(records_and_reports(tmp_path, prefix)["providers"]) == ["system"]
 
 
+def test_a_component_that_is_not_built_is_refused(tmp_path):
+    with pytest.raises(AssertionError, match="agnet is not among"):
+        make_packages(tmp_path, "TGZ", "agnet")
+    assert not list(tmp_path.glob("*.tar.gz"))
+
+
 @pytest.mark.full
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
 def test_the_debs_are_separable_and_together_are_the_whole(tmp_path):
