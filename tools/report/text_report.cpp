@@ -322,7 +322,7 @@ private:
     }
 
     void add_counters() {
-        TextTable table({{"Counter", text_column},
+        TextTable table({{"Counter", TextTable::Kind::name},
                          {"Total", number_column},
                          {"Mean", number_column},
                          {"Min", number_column},

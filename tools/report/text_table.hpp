@@ -6,12 +6,14 @@
 
 namespace gharial::tools {
 
-/// Columns that fit a terminal. Every cell goes through core::printable.
+/// Columns that fit a terminal. Every cell goes through core::printable. Texts and names that differ still differ
+/// when shortened.
 class TextTable {
 public:
     enum class Kind {
         number, ///< aligned right, and never shortened
         text,   ///< aligned left; loses its middle if the line is too long
+        name,   ///< for a first column: like text, but takes a line of its own before it loses anything
         list,   ///< like text, but loses its end
     };
 
@@ -27,6 +29,7 @@ public:
 
 private:
     std::vector<std::size_t> fitted_widths(std::size_t width) const;
+    std::vector<std::string> fitted_cells(std::size_t column, std::size_t width) const;
 
     std::vector<Kind> kinds_;
     std::vector<std::vector<std::string>> rows_;
