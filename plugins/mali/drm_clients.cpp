@@ -71,6 +71,9 @@ std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files() {
 void DrmClients::account(std::size_t device, const ClientUsage& seen, std::uint64_t now, Client& client,
                          DrmUsage& usage) {
     const std::optional<std::uint64_t> since = std::exchange(client.last_time, now);
+    if (seen.engines.empty()) {
+        usage.devices_without_times.insert(device);
+    }
     for (const auto& [name, engine] : seen.engines) {
         const EngineWork work = work_since(client.highest[name], engine, now - since.value_or(now));
         if (since) {

@@ -3,6 +3,7 @@
 #include "plugins/mali/drm_fdinfo.hpp"
 #include "plugins/mali/drm_files.hpp"
 
+#include <set>
 #include <tuple>
 
 namespace gharial::mali {
@@ -20,6 +21,7 @@ using UsageKey = std::tuple<std::size_t, std::string, int>;
 struct DrmUsage {
     std::map<UsageKey, EngineWork> engines;
     std::map<UsageKey, RegionUsage> regions;
+    std::set<std::size_t> devices_without_times; ///< they have a client that shows no engine
 };
 
 /// Follows the open DRM files of a capture's processes. One that several descriptors or processes share counts once.

@@ -52,16 +52,24 @@ void add_number(std::string_view key, std::uint64_t number, std::string_view uni
 
 ClientUsage parse_fdinfo(std::string_view text) {
     ClientUsage usage;
+    std::string_view driver;
     while (!text.empty()) {
         std::string_view value = take_line(text);
         std::string_view key = take_until(value, ':');
-        if (!take_prefix(key, "drm-")) {
+        if (key == "drm-driver") {
+            usage.has_driver = true;
+            driver = trim(value);
             continue;
         }
-        if (key == "driver") {
-            usage.has_driver = true;
-        } else if (const auto number = to_unsigned(take_word(value)); number && *number <= INT64_MAX) {
+        const auto number = to_unsigned(take_word(value));
+        if (!number || *number > INT64_MAX) {
+            continue;
+        }
+        if (take_prefix(key, "drm-")) {
             add_number(key, *number, trim(value), usage);
+        } else if (take_until(key, '-') == driver && key.ends_with("-memory")) {
+            // What the driver allocates for the client, such as Panthor's tiler heaps, is in no standard key.
+            add_memory(std::string(take_until(key, '-')) + "-internal", bytes_in(*number, trim(value)), usage);
         }
     }
     return usage;

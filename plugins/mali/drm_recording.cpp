@@ -42,6 +42,7 @@ public:
         if (wants_any_before(drm_frequency)) {
             const DrmUsage usage = clients_.poll();
             add_engines(usage);
+            explain_missing_times(usage);
             add_memory(usage);
             end_absent_levels();
             name_processes();
@@ -138,6 +139,19 @@ private:
         }
         for (const auto& [key, share] : shares) {
             add(drm_utilisation, key, percent(share));
+        }
+    }
+
+    /// Only for drivers with a switch, since others leave out the engines that a client has not used.
+    void explain_missing_times(const DrmUsage& usage) const {
+        for (const std::size_t index : usage.devices_without_times) {
+            const DrmDevice& device = devices_[index];
+            if (device.profiling_bits != 0 && wants_any_before(drm_first_memory) &&
+                !uncounted_devices_.contains(index)) {
+                host_.warn(device.name + " is in use, but " + device.driver + " counts no time: " +
+                           device.profiling_path() + " is absent or was turned off. On older kernels, write 1 to " +
+                           "its /sys/kernel/debug/dri/*/profile, if it has one, before the capture");
+            }
         }
     }
 

@@ -33,7 +33,11 @@ struct BoundFormula {
 };
 
 /// False if the product has no such counter.
-bool bind_name(const KbaseGpu& gpu, std::string_view name, BoundFormula& formula) {
+bool bind_name(const Tables& tables, const KbaseGpu& gpu, std::string_view name, BoundFormula& formula) {
+    if (const auto other = tables.substitutes.find({gpu.product->layout, std::string(name)});
+        other != tables.substitutes.end()) {
+        name = other->second;
+    }
     for (const HardwareCounter& counter : *gpu.layout) {
         if (counter.name == name) {
             (counter.block == Block::shader ? formula.has_core_input : formula.has_gpu_input) = true;
@@ -51,14 +55,14 @@ bool bind_name(const KbaseGpu& gpu, std::string_view name, BoundFormula& formula
     return false;
 }
 
-std::optional<BoundFormula> bind_formula(const KbaseGpu& gpu, std::string_view text) {
+std::optional<BoundFormula> bind_formula(const Tables& tables, const KbaseGpu& gpu, std::string_view text) {
     BoundFormula formula;
     while (!text.empty()) {
         const std::string_view token = text.substr(0, std::max<std::size_t>(text.find_first_of(" \t+-*/(),"), 1));
         text.remove_prefix(token.size());
         if (std::isalpha(static_cast<unsigned char>(token.front())) == 0 || token == "min" || token == "max") {
             formula.text += token;
-        } else if (!bind_name(gpu, token, formula)) {
+        } else if (!bind_name(tables, gpu, token, formula)) {
             return std::nullopt;
         }
     }
@@ -107,7 +111,7 @@ public:
                 counter.shift != 0 ? std::to_string(1U << counter.shift) : "", "");
         }
         for (auto derived = tables_.derivations.rbegin(); derived != tables_.derivations.rend(); ++derived) {
-            const auto formula = bind_formula(gpu, derived->formula);
+            const auto formula = bind_formula(tables_, gpu, derived->formula);
             if (formula && add(gpu, derived->name, derived->label, "", formula->text) && formula->has_core_input &&
                 formula->has_gpu_input && host_.boolean_option("per_core")) {
                 withdrawn_.emplace(counter_name(gpu, derived->name),

@@ -166,7 +166,8 @@ private:
         for (int taken = 0; taken < most_at_once && reader_->has_sample(); ++taken) {
             reader_->fetch(sample_);
             const std::vector<BlockSample>& front_end = sample_.blocks[static_cast<std::size_t>(Block::front_end)];
-            // Some drivers add a sample with no blocks as they stop.
+            // Some drivers give a sample with no blocks as they stop, and its counts are lost.
+            sample_.has_error = sample_.has_error || (front_end.empty() && sample_.begin < sample_.end);
             if (sample_.has_error || !front_end.empty()) {
                 emit_sample(sample_);
             }

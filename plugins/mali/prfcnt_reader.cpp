@@ -24,7 +24,11 @@ public:
         map_buffer(argument.item_size_then_buffer_size);
     }
 
-    void start() override { command(1, "start its counters"); }
+    void start() override {
+        last_end_ = host.now();
+        command(1, "start its counters");
+    }
+
     void stop() override { command(2, "stop its counters"); }
 
     void fetch(Sample& sample) override {
@@ -40,7 +44,9 @@ public:
             }
             if (type == sample_item) {
                 const auto flags = field_at<std::uint32_t>(item, 40);
-                sample.end = field_at<std::uint64_t>(item, 16);
+                // A sample in error may have no times.
+                const auto end = field_at<std::uint64_t>(item, 16);
+                sample.end = last_end_ = end != 0 ? end : last_end_;
                 sample.begin = std::min(field_at<std::uint64_t>(item, 8), sample.end);
                 sample.is_late = (flags & 1U) != 0;
                 sample.has_error = (flags & (1U << 30U)) != 0;
@@ -123,6 +129,10 @@ private:
                 value_counts_[kind] = std::max<unsigned>(value_counts_[kind], field_at<std::uint16_t>(item, 14));
             }
         }
+        if (value_counts_.front() == 0) {
+            throw Trouble("its driver does not offer the primary set of counters; build it without "
+                          "CONFIG_MALI_PRFCNT_SET_SECONDARY or _TERTIARY");
+        }
     }
 
     std::vector<RequestItem> request_for(const ReaderSetup& setup) const {
@@ -173,6 +183,7 @@ private:
     bool has_block_states_;
     std::array<unsigned, block_kinds> value_counts_{};
     std::uint32_t item_size_ = 0;
+    std::uint64_t last_end_ = 0;
     struct {
         std::uint64_t sequence = 0;
         std::uint64_t offset = 0;

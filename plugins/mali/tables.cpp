@@ -15,11 +15,17 @@ public:
     void read_line(std::string_view line) {
         using Handler = void (TableReader::*)();
         static constexpr std::pair<std::string_view, Handler> handlers[] = {
-            {"product", &TableReader::read_product}, {"layout", &TableReader::read_layout},
-            {"block", &TableReader::read_block},     {"without", &TableReader::read_without},
-            {"chart", &TableReader::read_chart},     {"label", &TableReader::read_label},
-            {"derive", &TableReader::read_derive},   {"default", &TableReader::read_default},
-            {"drm", &TableReader::read_drm},         {"interface", &TableReader::read_interface}};
+            {"product", &TableReader::read_product},
+            {"layout", &TableReader::read_layout},
+            {"block", &TableReader::read_block},
+            {"without", &TableReader::read_without},
+            {"chart", &TableReader::read_chart},
+            {"label", &TableReader::read_label},
+            {"derive", &TableReader::read_derive},
+            {"default", &TableReader::read_default},
+            {"drm", &TableReader::read_drm},
+            {"interface", &TableReader::read_interface},
+            {"substitute", &TableReader::read_substitute}};
         rest_ = trim(take_until(line, '#'));
         if (rest_.empty()) {
             return;
@@ -31,8 +37,8 @@ public:
             const auto* found = std::find_if(std::begin(handlers), std::end(handlers),
                                              [&](const auto& handler) { return handler.first == keyword; });
             if (found == std::end(handlers)) {
-                refuse(keyword, "an index, product, layout, block, without, chart, label, derive, default, drm or "
-                                "interface");
+                refuse(keyword, "an index, product, layout, block, without, chart, label, derive, substitute, default, "
+                                "drm or interface");
             }
             (this->*found->second)();
         }
@@ -165,6 +171,15 @@ private:
     void read_derive() {
         tables_.derivations.push_back(
             {name("a counter's name"), {chart_, word("its units"), text("its label", '=')}, text("= and its formula")});
+    }
+
+    void read_substitute() {
+        const std::string layout_name = word("an earlier layout");
+        if (!tables_.layouts.contains(layout_name)) {
+            refuse(layout_name, "an earlier layout");
+        }
+        const std::string replaced = name("the name in formulas");
+        tables_.substitutes[{layout_name, replaced}] = name("the counter to read in its place");
     }
 
     void read_default() {

@@ -53,6 +53,8 @@ struct Tables {
     std::map<std::string, Layout> layouts;
     std::map<std::string, Label> labels;
     std::vector<Derivation> derivations;
+    /// By layout and name: the counter that formulas read in its place.
+    std::map<std::pair<std::string, std::string>, std::string> substitutes;
     std::set<std::string> defaults;
     std::map<std::string, std::uint64_t> newest_versions;
     std::map<std::string, DrmDriver> drm_drivers;

@@ -246,6 +246,31 @@ def panthor(tmp_path):
     return made
 
 
+def test_what_the_driver_allocates_for_a_process_counts(panthor):
+    panthor.add_process(100, "game")
+    keys = "drm-driver:\tpanthor\npanthor-resident-memory:\t9 MiB\npanthor-active-memory:\t4 KiB\n"
+    first = panthor.show(100, 5, keys + "drm-engine-panthor:\t1 ns\ndrm-resident-memory:\t2 MiB\n")
+    with panthor.recording():
+        settle(first)
+    regions = panthor.counters["DRM_memory_resident"]["instances"]
+    assert {name: steady(each) for name, each in regions.items()} == {
+        "card0/memory": 2 * MIB,
+        "card0/internal": 9 * MIB,
+    }
+    assert steady(panthor.counters["DRM_memory_active"]) == 4096
+    assert not any("counts no time" in note["text"] for note in panthor.report["notes"])
+
+
+def test_a_panfrost_with_its_switch_in_debugfs_says_why_it_has_no_times(machine):
+    machine.add_process(100, "game")
+    keys = "drm-driver:\tpanfrost\ndrm-curfreq-fragment:\t799999987 Hz\ndrm-resident-memory:\t2 MiB\n"
+    first = machine.show(100, 5, keys)
+    with machine.recording():
+        settle(first)
+    assert steady(machine.counters["DRM_memory_resident"]) == 2 * MIB
+    assert sum("/sys/kernel/debug/dri/*/profile" in note["text"] for note in machine.report["notes"]) == 1
+
+
 def test_accounting_is_on_until_the_last_capture_ends(panthor):
     with panthor.recorder("1.apc", "-a") as first:
         assert panthor.switch.read_text() == "3\n"

@@ -37,7 +37,7 @@ def test_every_sample_arrives_exactly(tmp_path, gpu, product, active, interface)
     for name, place in places.items():
         assert steady(counters[name]["instances"]["mali0"]) == usual_count(gpu, *place), name
         assert counters[name]["values"] == reader["samples"] - gpu.get("old_faults", 0) > 8
-        assert counters[name]["gaps"] == 0
+        assert counters[name]["gaps"] == gpu.get("old_faults", 0)
     constants = {"BUS_WIDTH_BITS": 128, "L2_SLICE_COUNT": 2, "SHADER_CORE_COUNT": gpu["cores"].bit_count()}
     assert {name: counters[f"ARM_Mali-CONST_{name}"]["sum"] for name in constants} == constants
     assert board.report["lost"] == 0
@@ -61,7 +61,8 @@ def test_every_product_has_labelled_counters_and_the_defaults(tmp_path):
     assert len(products) == 25
     for first in (0, 16):
         present = products[first : first + 16]
-        board = Board(tmp_path / str(first), *(gpu_for(code) for code, _ in present))
+        unblocked = {"fixed_0_38": 1, "fixed_0_54": 1}
+        board = Board(tmp_path / str(first), *(gpu_for(code) | unblocked for code, _ in present))
         board.write(CLOCK)
         listed = board.listed()
         assert {name.split("_")[1][5:] for name in listed if name.startswith("ARM_Mali-G")} == {n for _, n in present}
@@ -133,7 +134,14 @@ PER_SECOND = {"GPU_UTILISATION", "READ_BANDWIDTH", "WRITE_BANDWIDTH"}
 
 @pytest.mark.parametrize(
     ("gpu", "product"),
-    [({**JM, "rate_0_6": 400, "rate_0_10": 300}, "G52"), ({**CSF, "rate_0_4": 400, "rate_0_32": 300}, "G710")],
+    [
+        ({**JM, "rate_0_6": 400, "rate_0_10": 300}, "G52"),
+        # The fragment queue waits for cores in 60 of its 360 cycles.
+        ({**CSF, "rate_0_4": 400, "rate_0_6": 380, "rate_0_32": 360, "rate_0_38": 60}, "G710"),
+        # Its GPU_ACTIVE counts idle cycles too.
+        ({**gpu_for(0xB002), "rate_0_4": 790, "rate_0_6": 400, "rate_0_32": 360, "rate_0_38": 60}, "G715"),
+        ({**gpu_for(0xD000), "rate_0_4": 400, "rate_0_6": 380, "rate_0_48": 360, "rate_0_54": 60}, "G725"),
+    ],
 )
 def test_the_defaults_give_utilisation_and_bandwidth(tmp_path, gpu, product):
     board = Board(tmp_path, {**gpu, **WORKING})
@@ -147,6 +155,15 @@ def test_the_defaults_give_utilisation_and_bandwidth(tmp_path, gpu, product):
     assert found == pytest.approx(expected, rel=0.001)
     assert counters[f"ARM_Mali-{product}_READ_BANDWIDTH"]["values"] == board.last_reader()["samples"]
     assert steady(counters["ARM_Mali-clock-0"]) == 800_000_000
+
+
+def test_the_text_report_gives_each_name_whole(tmp_path):
+    board = Board(tmp_path, {**CSF, **WORKING})
+    board.write(CLOCK)
+    counters = board.record("", wait_for=[0])
+    text = run("report", board.capture).stdout
+    assert "ARM_Mali-G710_FRAGMENT_UTILISATION" in counters.keys() <= set(text.split())
+    assert max(map(len, text.splitlines())) <= 100
 
 
 def test_the_independent_checker_accepts_the_capture(tmp_path):

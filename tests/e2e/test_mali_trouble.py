@@ -1,6 +1,7 @@
 """GPUs and drivers that are absent, unknown, busy or faulty, and tables that users add."""
 
 import errno
+import shutil
 
 import pytest
 from harness import BUILD, report, run, write_tree
@@ -73,6 +74,23 @@ def test_a_new_product_is_only_data(tmp_path):
     assert "ARM_Mali-G2_READ_BANDWIDTH" in counters and "ARM_Mali-G2_CEU_ACTIVE" not in counters
 
 
+def test_tables_are_found_beside_the_installation(tmp_path):
+    board = Board(tmp_path, {**CSF, "id": 0x0F01_0007_F000_0010, "values": 128})
+    prefix = write_tree(tmp_path / "prefix", {"share/gharial/events/g2.mali": NEW_TABLE})
+    for file, folder in [(AGENT, prefix / "bin"), (PROVIDER, prefix / "lib/gharial/providers")]:
+        folder.mkdir(parents=True)
+        shutil.copy(file, folder)
+    for path in [prefix, *prefix.rglob("*")]:
+        path.chmod(0o755)
+    assert "ARM_Mali-G2_NEURAL_OPS" in run("list", *board.flags, program=prefix / "bin" / AGENT.name).stdout
+
+
+def test_a_driver_built_for_another_set_of_counters_is_named(tmp_path):
+    board = Board(tmp_path, {**CSF, "counter_set": 1})
+    assert board.record(ACTIVE) == {}
+    assert "the primary set" in board.provider["reason"]
+
+
 def test_a_counter_past_the_end_of_its_block_is_refused(tmp_path):
     tables = write_tree(tmp_path / "tables", {"a.mali": "layout G52 extends G52\nblock tiler\n100 FAR\n"})
     board = Board(tmp_path, JM, tables=str(tables))
@@ -106,6 +124,7 @@ def test_bad_tables_are_left_out_whole_with_the_line(tmp_path):
         "layout A\nblock tiler\n5 B shift 2 more": "the end of the line",
         "layout A\nwithout NOTHING": "a counter of this layout",
         "derive A % No formula": "= and its formula",
+        "substitute B GPU_ACTIVE OTHER": "an earlier layout, not 'B'",
         "drm lima maybe": "yes, no or profiling",
     }
     files = {f"{n}.mali": f"product 0xa002 SPOILT G710 Spoilt\n{text}\n" for n, text in enumerate(mistakes)}
@@ -214,7 +233,7 @@ def test_a_sample_in_error_is_a_gap_and_a_late_one_is_kept(tmp_path):
     counter = board.record(ACTIVE, wait_for=[0])[ACTIVE]
     samples = board.last_reader()["samples"]
     assert (steady(counter), counter["gaps"], counter["values"]) == (100_400, samples // 3, samples - samples // 3)
-    assert sum("several periods" in note for note in board.notes) == 1
+    assert len(board.notes) == 1 and "several periods" in board.notes[0]
 
 
 def test_a_count_that_has_stuck_at_the_top_is_a_gap(tmp_path):

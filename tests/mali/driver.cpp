@@ -73,9 +73,10 @@ int list_blocks(const Gpu& gpu, ListQuery& query) {
     }
     items.push_back({.type = 2, .body = {1}});
     const u64 instances[] = {1, 1, gpu["slices"], static_cast<u64>(std::popcount(gpu["cores"])), 1};
+    const auto set = static_cast<u8>(gpu["counter_set"]);
     for (u8 type = 0; type < 5; ++type) {
         const u16 sizes[] = {static_cast<u16>(instances[type]), static_cast<u16>(gpu["values"])};
-        std::memcpy(items.emplace_back(Item{.body = {type}, .words = {~u64{0}, ~u64{0}}}).body + 4, sizes, 4);
+        std::memcpy(items.emplace_back(Item{.body = {type, set}, .words = {~u64{0}, ~u64{0}}}).body + 4, sizes, 4);
     }
     items.emplace_back();
     const u32 size = sizeof(Item) + gpu["growth"];

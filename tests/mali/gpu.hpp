@@ -13,6 +13,7 @@ namespace gharial::simulated {
 ///     id, cores, slices, log2_bus, values       the raw id, the core mask, and so on
 ///     vinstr, prfcnt   1 if it has that interface; `vinstr_version` and `prfcnt_version` are theirs
 ///     cores_first      vinstr has the block order of the first Midgards
+///     counter_set      the only set that prfcnt offers
 ///     growth           bytes added to each item of prfcnt's lists
 ///     most_buffers     vinstr has no memory for more
 ///     exclusive        only one reader, of any process, at a time

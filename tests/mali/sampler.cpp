@@ -74,7 +74,7 @@ int Sampler::take_locked(bool is_empty) {
     if (written_ - returned_ == slot_count) {
         return -EBUSY;
     }
-    const std::uint64_t end = is_empty ? last_time_ : raw_time();
+    const std::uint64_t end = raw_time();
     write({written_++, std::exchange(last_time_, end), end, std::exchange(was_full_, false), is_empty});
     return ::eventfd_write(ready_fd_, 1);
 }

@@ -157,8 +157,11 @@ private:
         values_ = item_ + list_size_;
         std::memset(&memory[item_], 0, list_size_);
         put<std::uint16_t>(item_, 0x2000);
-        put<std::uint64_t>(item_ + 8, taken.begin);
-        put<std::uint64_t>(item_ + 16, taken.end);
+        // As in the driver, a dump that fails gives no times.
+        if (!is_every("error_every", taken)) {
+            put<std::uint64_t>(item_ + 8, taken.begin);
+            put<std::uint64_t>(item_ + 16, taken.end);
+        }
         put<std::uint64_t>(item_ + 24, taken.number);
         put<std::uint32_t>(item_ + 40, (taken.is_late || is_every("late_every", taken) ? 1 : 0) |
                                            (is_every("error_every", taken) ? 1 << 30 : 0));
