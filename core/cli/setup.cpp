@@ -1,11 +1,9 @@
 #include "core/cli/setup.hpp"
 
-#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/config/values.hpp"
-#include "core/input/text_file.hpp"
-#include "core/input/words.hpp"
+#include "core/host/common_flags.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -13,13 +11,6 @@
 
 namespace gharial::core {
 namespace {
-
-std::string existing_directory(const std::string& path, std::string_view flag) {
-    if (!names_in(path)) {
-        throw system_failure(formatted("{} {}", flag, path), errno);
-    }
-    return real_path(path).value_or(path);
-}
 
 std::vector<std::string> split_at_commas(const std::vector<std::string>& lists) {
     std::vector<std::string> items;
@@ -99,16 +90,7 @@ void apply_provider_flags(const Arguments& arguments, Session& session) {
             own.rate.reset();
         }
     }
-    for (const std::string& setting : arguments.settings) {
-        const std::size_t equals = setting.find('=');
-        const std::size_t dot = setting.rfind('.', equals);
-        if (equals == std::string::npos || dot == std::string::npos) {
-            throw Error("--set must be PROVIDER.OPTION=VALUE, not " + in_quotes(setting));
-        }
-        ProviderSession& own = session.providers[lower_case(setting.substr(0, dot))];
-        own.origin = {"--set"};
-        own.options[lower_case(setting.substr(dot + 1, equals - dot - 1))] = {setting.substr(equals + 1), own.origin};
-    }
+    apply_set_flags(arguments.settings, session);
 }
 
 void apply_buffer_flags(const Arguments& arguments, Session& session) {
@@ -148,25 +130,7 @@ void apply_buffer_flags(const Arguments& arguments, Session& session) {
 } // namespace
 
 Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls) {
-    Environment environment{
-        .installation = Installation::of_this_program(),
-        .root = arguments.root ? existing_directory(*arguments.root, "--root") : "",
-        .board = load_board(arguments.board.value_or("/etc/gharial/board.yaml"), arguments.board.has_value()),
-        .calls = std::move(calls),
-    };
-    if (environment.root == "/") {
-        environment.root.clear();
-    }
-    auto& directories = environment.plugin_directories;
-    for (const std::string& directory : arguments.plugin_directories) {
-        directories.push_back(existing_directory(directory, "--plugin-dir"));
-    }
-    directories.insert(directories.end(), environment.board.plugin_directories.begin(),
-                       environment.board.plugin_directories.end());
-    for (const std::string& path : session.events_files) {
-        environment.users_events.push_back({path, read_text_file(path)});
-    }
-    return environment;
+    return load_environment({arguments.board, arguments.root, arguments.plugin_directories}, session, std::move(calls));
 }
 
 Session make_session(const Arguments& arguments, Notes& notes) {
