@@ -37,6 +37,9 @@ void refuse_conflicts(const GatordFlags& flags, const GivenNames& given) {
     refuse_together(given, 'l', "AiQa");
     refuse_without(given, "mn", 'l', "--android-pkg");
     refuse_without(given, "n", 'm', "--android-activity");
+    if (flags.is_from_run_as && !given.contains('l')) {
+        throw Error("--from-run-as needs --android-pkg");
+    }
     if (flags.is_system_wide && given.contains('I')) {
         throw Error("--inherit cannot go with --system-wide yes");
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/gatord/conflicts.hpp"
+#include "core/gatord/permission.hpp"
 #include "core/gatord/sessions.hpp"
 #include "core/record/android.hpp"
 #include "core/serve/server.hpp"
@@ -70,7 +71,6 @@ void check_has_target(const Session& session) {
 
 int run_gatord_daemon(const GatordFlags& flags, const GatordFiles& files, const Environment& environment,
                       const Session& session, Console& console) {
-    constexpr int capture_finished = 9;
     const ServePolicy policy{.session = session,
                              .apply_flags = [&](Session& clients) { apply_gatord_flags(flags, clients); },
                              .check_session = check_has_target,
@@ -83,11 +83,12 @@ int run_gatord_daemon(const GatordFlags& flags, const GatordFiles& files, const 
     Listeners listeners;
     open_gatords_sockets(listeners, addresses_to_listen_on(flags, environment.board), console);
     check_providers_load(parts);
+    refuse_unless_permitted(environment, flags, session, console);
     listeners.announce(console, policy.allows_command);
     print_result("Gator ready\n");
     const ServerEnd end = run_server(parts, listeners);
     stop_activity(flags.awaited, console);
-    return end == ServerEnd::signal_during_capture ? capture_finished : 0;
+    return end == ServerEnd::signal_during_capture ? capture_finished_status : 0;
 }
 
 } // namespace gharial::core

@@ -5,6 +5,10 @@
 
 namespace gharial::core {
 
+constexpr std::string_view gatord_label = "gatord: ";
+constexpr std::string_view gatord_log_name = "gator-log.txt";
+constexpr int capture_finished_status = 9; ///< of a daemon that a signal ends during a capture
+
 struct GatordFiles {
     std::string configuration;
     std::string log; ///< empty without --capture-log

@@ -35,7 +35,7 @@ constexpr FlagSpelling flag_spellings[] = {
     {'m', "android-activity", "ACTIVITY", "start this activity of the package first"},
     {'n', "activity-args", "TEXT", "more arguments for `am start`"},
     {'S', "system-wide", "yes|no", "record everything (yes, unless a process is named)"},
-    {'I', "inherit", "yes|no|poll|experimental", "follow new threads and children (yes)"},
+    {'I', "inherit", "yes|no|poll|experimental", "follow new threads and children (yes); the last two mean yes"},
     {'x', "stop-on-exit", "yes|no", "end when the named processes do (yes)"},
     {'t', "max-duration", "SECONDS", "end after this long (0: no limit)"},
     {'r', "sample-rate", "none|low|normal|high", "0, 101, 1009 or 10007 samples a second (normal)"},
@@ -72,6 +72,7 @@ constexpr FlagSpelling flag_spellings[] = {
     {plugin_dir_key, "plugin-dir", "DIR", "look here for providers too"},
     {root_key, "root", "DIR", "read /proc, /sys and /dev under DIR"},
     {set_key, "set", "PROVIDER.OPTION=VALUE", "set a provider's option"},
+    {from_run_as_key, "from-run-as", "", "gatord gives this to the copy of itself that it runs as a package"},
 };
 
 const FlagSpelling* spelling_of(int key) {

@@ -6,7 +6,15 @@
 namespace gharial::core {
 
 /// The keys of flags that have no letter.
-enum LongFlagKey { smmu_model_key = 256, metric_mode_key, board_key, plugin_dir_key, root_key, set_key };
+enum LongFlagKey {
+    smmu_model_key = 256,
+    metric_mode_key,
+    board_key,
+    plugin_dir_key,
+    root_key,
+    set_key,
+    from_run_as_key
+};
 
 /// A flag as it was given.
 struct GivenFlag {

@@ -65,11 +65,12 @@ void take_program_flag(const GivenFlag& flag, GatordFlags& flags) {
     case 'c': flags.configuration_path = text_of(flag); break;
     case 's': flags.session_path = text_of(flag); break;
     case 'e': flags.replacing_events_path = text_of(flag); break;
-    case 'E': flags.common.events_files.push_back(text_of(flag)); break;
-    case board_key: flags.common.board = text_of(flag); break;
-    case plugin_dir_key: flags.common.plugin_directories.push_back(text_of(flag)); break;
-    case root_key: flags.common.root = text_of(flag); break;
-    case set_key: flags.common.settings.push_back(flag.value); break;
+    case 'E': flags.events_files.push_back(text_of(flag)); break;
+    case from_run_as_key: flags.is_from_run_as = true; break;
+    case board_key: flags.places.board = text_of(flag); break;
+    case plugin_dir_key: flags.places.plugin_directories.push_back(text_of(flag)); break;
+    case root_key: flags.places.root = text_of(flag); break;
+    case set_key: flags.settings.push_back(flag.value); break;
     default: break;
     }
 }
@@ -170,7 +171,7 @@ void refuse_lacking_feature(const GivenFlag& flag) {
 GatordFlags parse_gatord_flags(int argc, char** argv) {
     using Mode = GatordFlags::Mode;
     const GatordWords words = split_gatord_words(argc, argv);
-    GatordFlags flags{.command = words.command};
+    GatordFlags flags{.command = words.command, .as_given = words.flags};
     GivenNames given;
     for (const GivenFlag& flag : words.flags) {
         if (flag.key == 'h' || flag.key == 'v' || flag.key == 'V') {

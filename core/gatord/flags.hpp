@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/cli/arguments.hpp"
 #include "core/config/address.hpp"
 #include "core/config/session.hpp"
+#include "core/gatord/flag_table.hpp"
+#include "core/host/common_flags.hpp"
 
 #include <set>
 
@@ -19,6 +20,7 @@ struct GatordFlags {
     bool wants_probe_report = false;
     bool keeps_log = false;
     bool is_verbose = false;
+    bool is_from_run_as = false; ///< this is the copy that runs as the package
 
     std::string output; ///< with its .apc
     std::optional<std::uint16_t> port;
@@ -38,9 +40,10 @@ struct GatordFlags {
     std::vector<Setting> metric_groups;
     std::vector<std::string> spe_ids;
     Settings shared;
-    /// The flags that `gharial` has too: --board, --plugin-dir, --root, --set and -E.
-    Arguments common;
+    PlaceFlags places;
+    std::vector<std::string> events_files, settings;
 
+    std::vector<GivenFlag> as_given;
     std::vector<std::string> warnings;
 
     bool names_a_process() const { return !command.empty() || !pids.empty() || awaited; }

@@ -2,11 +2,12 @@
 
 #include "core/base/files.hpp"
 #include "core/base/format.hpp"
-#include "core/cli/setup.hpp"
 #include "core/gatord/daemon.hpp"
 #include "core/gatord/flag_table.hpp"
+#include "core/gatord/permission.hpp"
 #include "core/gatord/prints.hpp"
 #include "core/gatord/probe_report.hpp"
+#include "core/gatord/run_as.hpp"
 #include "core/gatord/sessions.hpp"
 #include "core/record/android.hpp"
 #include "core/record/directory_outlet.hpp"
@@ -21,8 +22,6 @@
 namespace gharial::core {
 namespace {
 
-constexpr std::string_view log_name = "gator-log.txt";
-
 /// Scripts read the first line, so it has gatord's form.
 constexpr std::string_view gatord_banner =
     "Streamline Data Recorder v9.7.2 (Build gharial-" GHARIAL_VERSION ")\n"
@@ -35,19 +34,19 @@ GatordFiles files_of(const GatordFlags& flags) {
         return formatted("{}/{}", real_path(folder).value_or(folder), name);
     };
     return {.configuration = flags.configuration_path.empty() ? beside("configuration.xml") : flags.configuration_path,
-            .log = flags.keeps_log ? beside(log_name) : "",
+            .log = flags.keeps_log ? beside(gatord_log_name) : "",
             .probe_report = beside("probe_report.json")};
 }
 
 class Gatord {
 public:
-    Gatord() : notes_(console_) { console_.set_label("gatord: "); }
+    Gatord() : notes_(console_) { console_.set_label(std::string(gatord_label)); }
 
     Console& console() { return console_; }
 
     int run(const GatordFlags& flags, std::shared_ptr<SystemCalls> calls) {
         using Mode = GatordFlags::Mode;
-        if (flags.prints.empty() || *flags.prints.begin() > Printable::defaults_xml) {
+        if (!flags.is_from_run_as && (flags.prints.empty() || *flags.prints.begin() > Printable::defaults_xml)) {
             print_result(gatord_banner);
         }
         if (flags.mode == Mode::help) {
@@ -71,22 +70,28 @@ private:
                 return false;
             });
         }
+        const bool only_describes = flags.wants_probe_report || flags.mode == GatordFlags::Mode::print;
+        // gatord dies with its parent, which a dropped `adb shell` relies on. This signal lets a capture finish.
+        ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+        const UniqueFd watched_input = flags.is_from_run_as ? hear_end_of_input() : UniqueFd();
+        if (flags.awaited && flags.awaited->is_package && !only_describes && !flags.is_from_run_as) {
+            check_android_package(*flags.awaited);
+            if (needs_run_as(flags.is_system_wide)) {
+                return run_as_package(flags, files, log_, console_);
+            }
+        }
         Session session = base_gatord_session(flags, notes_);
-        const Environment environment = make_environment(flags.common, session, std::move(calls));
-        if (flags.wants_probe_report || flags.mode == GatordFlags::Mode::print) {
+        const Environment environment = load_environment(flags.places, session, std::move(calls));
+        if (only_describes) {
             apply_gatord_flags(flags, session);
             describe_machine(flags, files, environment, session);
             return 0;
         }
-        if (flags.awaited && flags.awaited->is_package) {
-            check_android_package(*flags.awaited, flags.is_system_wide);
-        }
-        // gatord dies with its parent, which a dropped `adb shell` relies on. This signal lets a capture finish.
-        ::prctl(PR_SET_PDEATHSIG, SIGTERM);
         if (flags.mode == GatordFlags::Mode::daemon) {
             return run_gatord_daemon(flags, files, environment, session, console_);
         }
-        record_locally(environment, local_gatord_session(flags, std::move(session), files.configuration, notes_));
+        session = local_gatord_session(flags, std::move(session), files.configuration, notes_);
+        record_locally(flags, environment, session);
         return 0;
     }
 
@@ -103,15 +108,16 @@ private:
         }
     }
 
-    void record_locally(const Environment& environment, const Session& session) {
+    void record_locally(const GatordFlags& flags, const Environment& environment, const Session& session) {
         // gatord's command never reads gatord's input.
         ::dup2(UniqueFd(::open("/dev/null", O_RDONLY | O_CLOEXEC)).get(), STDIN_FILENO);
         Signals signals(true);
+        refuse_unless_permitted(environment, flags, session, console_);
         DirectoryOutlet outlet(session, CaptureDirectory::IfTaken::replace_whole_capture);
         record_capture(environment, session, signals, outlet, notes_);
         stop_activity(session.awaited, console_);
         if (log_) {
-            outlet.directory().write_file(log_name, log_->text());
+            outlet.directory().write_file(gatord_log_name, log_->text());
         }
     }
 

@@ -4,6 +4,7 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/doctor/checks.hpp"
+#include "core/gatord/permission.hpp"
 #include "core/query/table.hpp"
 
 #include <gharial/parse.hpp>
@@ -14,14 +15,9 @@
 namespace gharial::core {
 namespace {
 
-bool has_option(const Provider& provider, std::string_view name) {
-    const auto& options = provider.about.options;
-    return std::any_of(options.begin(), options.end(), [&](const auto& option) { return option.name == name; });
-}
-
 bool is_any_taking(const Registry& registry, std::string_view option) {
     return std::any_of(registry.providers().begin(), registry.providers().end(),
-                       [&](const Provider& provider) { return provider.is_ok() && has_option(provider, option); });
+                       [&](const Provider& provider) { return provider.is_ok() && takes_option(provider, option); });
 }
 
 /// An error means that nothing can be sampled; any other finding leaves a useful capture.

@@ -2,7 +2,6 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
-#include "core/cli/setup.hpp"
 #include "core/config/session_xml.hpp"
 #include "core/input/text_file.hpp"
 #include "core/input/xml.hpp"
@@ -66,7 +65,8 @@ void apply_process_flags(const GatordFlags& flags, Session& session) {
         }
     }
     session.awaited = flags.awaited;
-    session.stops_with_pids = flags.stops_on_exit.value_or(session.stops_with_pids);
+    // Unless it is system-wide, nothing is left to record once they have ended.
+    session.stops_with_pids = !flags.is_system_wide || flags.stops_on_exit.value_or(session.stops_with_pids);
 }
 
 } // namespace
@@ -80,7 +80,8 @@ Session base_gatord_session(const GatordFlags& flags, Notes& notes) {
             notes.add(formatted("--pid: there is no process {}", pid));
         }
     }
-    Session session = make_session(flags.common, notes);
+    Session session{.events_files = flags.events_files};
+    apply_set_flags(flags.settings, session);
     if (const std::string& path = flags.replacing_events_path; !path.empty() && can_read(path, "--events-xml", notes)) {
         notes.add(formatted("--events-xml {} is merged over the built-in counters, and does not replace them", path));
         session.events_files.insert(session.events_files.begin(), path);

@@ -7,8 +7,10 @@
 
 namespace gharial::core {
 
-/// Throws Error unless the package is installed, and this user can record it.
-void check_android_package(const AwaitedProcess& package, bool is_system_wide);
+/// Whether this user can record a package only by becoming its user.
+bool needs_run_as(bool is_system_wide);
+/// Throws Error unless the package is installed, and this user may start and record packages.
+void check_android_package(const AwaitedProcess& package);
 
 /// Starts the activity, if there is one. Throws Error.
 void start_activity(const AwaitedProcess& awaited);

@@ -92,6 +92,7 @@ def refusal(gatord, *arguments, **board):
         ("-l p -Q x", "--android-pkg cannot go with --wait-process"),
         ("-l p -a", "--android-pkg cannot go with --allow-command"),
         ("-m A", "--android-activity needs --android-pkg"),
+        ("--from-run-as", "--from-run-as needs --android-pkg"),
         ("-l p -n x", "--activity-args needs --android-activity"),
         ("-S yes -I no -a", "--inherit cannot go with --system-wide yes"),
         # What is lacking
@@ -137,6 +138,7 @@ def test_the_version_exits_1_and_the_help_0(gatord):
     assert set(re.findall(r"^ +(?:-\w )?--([\w-]+)", usage, re.M)) == {
         *LONG_FLAGS.split(),
         "board",
+        "from-run-as",
         "plugin-dir",
         "root",
         "set",

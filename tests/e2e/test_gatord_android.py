@@ -96,9 +96,9 @@ def test_elsewhere_than_on_android_it_says_so(gatord):
 
 
 @needs_static
-def test_the_shell_user_is_told_what_to_do(gatord):
+def test_a_user_who_is_neither_root_nor_the_shell_is_refused(gatord):
     # By descriptor, since that user may not be able to reach the build.
     with STATIC.open() as file:
-        user = {"user": 2000, "cwd": "/", "executable": f"/proc/self/fd/{file.fileno()}", "pass_fds": [file.fileno()]}
+        user = {"user": 2001, "cwd": "/", "executable": f"/proc/self/fd/{file.fileno()}", "pass_fds": [file.fileno()]}
         said = gatord("-l", gatord.package, "-o", "x", status=1, **user).stderr
-    assert "needs root" in said and f"run-as {gatord.package} ./gatord --wait-process {gatord.package}" in said
+    assert "needs Android's shell user (`adb shell`) or root" in said

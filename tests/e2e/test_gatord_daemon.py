@@ -10,9 +10,9 @@ import struct
 from pathlib import Path
 
 import pytest
-from cpu_support import in_background
+from cpu_support import in_background, needs_perf, with_faults
 from gatord_support import BANNER, CACHED, LIBC, MEMFREE, Gatord, ended, private_network
-from harness import wait_until
+from harness import FAULTY_GHARIAL, wait_until
 from wire_client import DELIVER, DISCONNECT, EXIT, LOG, Client, configuration_xml, session_xml
 
 TCP, UNIX = "127.0.0.1:8080", "@streamline-data"
@@ -72,6 +72,17 @@ def test_the_board_says_where_it_listens(gatord, flags, expected):
         assert addresses(gatord) == expected and "open to the network" not in gatord.said()
         for address in expected:
             chosen(address)
+
+
+@needs_perf
+def test_it_does_not_start_without_leave_to_record_the_whole_system(tmp_path):
+    gatord = Gatord(tmp_path, FAULTY_GHARIAL)
+    gatord.options["env"] = with_faults("perf_event_open pid=-1 fail=EACCES")["env"]
+    with private_network():
+        result = gatord(status=1)
+        assert "cannot record the whole system" in result.stderr and "Gator ready" not in result.stdout
+        with gatord.started("-S", "no", "-a") as process:
+            assert ended(process, signal.SIGTERM) == 0
 
 
 def deny_internet_sockets():

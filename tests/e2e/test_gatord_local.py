@@ -127,6 +127,24 @@ def test_only_a_capture_is_replaced_and_a_failure_deletes_nothing(gatord):
     assert not list(gatord.folder.glob(".*"))
 
 
+@pytest.mark.parametrize(
+    ("refused", "flags", "reason"),
+    [
+        ("", "-A touch ran", "perf_event_"),
+        ("pid=-1", "-S yes -A touch ran", "cannot record the whole system"),
+        ("pid>0", "-i 0 -t 0.01", "cannot record process"),
+    ],
+)
+def test_where_perf_is_forbidden_nothing_is_run_or_replaced(tmp_path, refused, flags, reason):
+    gatord = Gatord(tmp_path, FAULTY_GHARIAL)
+    forbidden = with_faults(f"perf_event_open {refused} fail=EACCES")["env"]
+    gatord.record(*without_perf(gatord), "-C", MEMFREE, env=forbidden)
+    said = gatord("-o", "out", "-C", CACHED, *flags.split(), env=forbidden, status=1).stderr
+    assert reason in said and "turn cpu_pmu off" in said
+    assert gatord.counters() == {MEMFREE} and not (tmp_path / "ran").exists()
+    gatord("-J", "-R", "counters", env=forbidden)
+
+
 def test_the_log_is_beside_gatord_and_in_the_capture(gatord):
     log = gatord.home / "gator-log.txt"
     said = gatord.record(*without_perf(gatord), "-L", "-C", "absent").stderr
@@ -158,7 +176,14 @@ def test_the_end_of_its_parent_finishes_the_capture(gatord):
 
 
 @needs_root
-@pytest.mark.parametrize(("flags", "cause"), [([], "the process ended"), (["-x", "no", "-t", 1], "the time limit")])
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "the process ended"),
+        (["-x", "no", "-t", 1], "the time limit"),
+        (["-x", "no", "-S", "no"], "the process ended"),
+    ],
+)
 def test_stop_on_exit(gatord, flags, cause):
     with in_background("sleep", 100) as target:
         arguments = ["-o", "out", *without_perf(gatord), "-S", "yes", "-i", target.pid, *flags]

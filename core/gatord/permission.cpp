@@ -1,0 +1,82 @@
+#include "core/gatord/permission.hpp"
+
+#include "core/base/format.hpp"
+#include "core/capture/opening.hpp"
+#include "core/capture/watched_processes.hpp"
+#include "core/gatord/sessions.hpp"
+
+#include <gharial/abi/host.h>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace gharial::core {
+namespace {
+
+/// Why samples cannot be taken; empty if they can.
+std::string try_sampling(const Environment& environment, const Session& session, Console& console) {
+    Session trial{.system_wide = session.system_wide, .providers = session.providers};
+    if (const auto kernel = session.shared.find("kernel"); kernel != session.shared.end()) {
+        trial.shared.insert(*kernel);
+    }
+    const bool has_only_pids = !session.pids.empty() && session.command.empty() && !session.awaited;
+    const WatchedProcesses present(session.pids); // throws for an absent one, which is no matter of permission
+    Notes notes(console);
+    Registry registry(environment, trial, notes);
+    for (Provider& provider : registry.providers()) {
+        if (!takes_option(provider, "sample_rate")) {
+            provider.accept({GHARIAL_UNAVAILABLE, "it is no part of the trial"});
+        }
+    }
+    open_providers(registry, {}, trial, environment.board,
+                   {has_only_pids ? session.pids : std::vector{::getpid()}, session.system_wide}, notes);
+    std::string refusal;
+    for (const Provider& provider : registry.providers()) {
+        if (takes_option(provider, "sample_rate")) {
+            if (provider.is_ok()) {
+                return {};
+            }
+            refusal = formatted("{0}: {1}. To record only counters, turn {0} off in the board file", provider.name(),
+                                provider.reason());
+        }
+    }
+    return refusal;
+}
+
+} // namespace
+
+bool takes_option(const Provider& provider, std::string_view name) {
+    const auto& options = provider.about.options;
+    return std::any_of(options.begin(), options.end(), [&](const auto& option) { return option.name == name; });
+}
+
+void refuse_unless_permitted(const Environment& environment, const GatordFlags& flags, const Session& session,
+                             Console& console) {
+    // In a child, so that no provider's code or raised limit stays in this process.
+    auto [ours, theirs] = Channel::make_sockets();
+    const pid_t pid = ::fork();
+    if (pid < 0) {
+        throw system_failure("cannot start a process", errno);
+    }
+    if (pid == 0) {
+        try {
+            console.set_listener([](std::string_view /*line*/) { return true; });
+            Session wanted = session;
+            apply_gatord_flags(flags, wanted);
+            Channel(std::move(theirs)).send(message::Log{0, try_sampling(environment, wanted, console)});
+        } catch (const std::exception&) {
+            ::_exit(1); // the capture meets the same fault, and reports it
+        }
+        ::_exit(0);
+    }
+    theirs.reset();
+    const auto said = Channel(std::move(ours)).receive(never);
+    ::waitpid(pid, nullptr, 0);
+    if (const auto refusal = said ? said->as<message::Log>() : std::nullopt; refusal && !refusal->text.empty()) {
+        throw Error(refusal->text);
+    }
+}
+
+} // namespace gharial::core

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/gatord/flags.hpp"
+#include "core/host/registry.hpp"
+
+namespace gharial::core {
+
+bool takes_option(const Provider& provider, std::string_view name);
+
+/// gatord does not start where it cannot sample, and scripts rely on that. Throws Error if a provider that samples is
+/// turned on and cannot open what the flags name. No thread may exist yet.
+void refuse_unless_permitted(const Environment& environment, const GatordFlags& flags, const Session& session,
+                             Console& console);
+
+} // namespace gharial::core
