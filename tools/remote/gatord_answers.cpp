@@ -2,7 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
-#include "core/capture/counter_plan.hpp"
+#include "core/query/list.hpp"
 #include "core/query/table.hpp"
 #include "tools/remote/gatord_counters.hpp"
 #include "tools/remote/gatord_session.hpp"
@@ -20,30 +20,13 @@ using Rows = std::vector<std::vector<std::string>>;
 
 std::string list_of_gatord(Client& client, const core::Query& query) {
     const GatordCounters offered(client);
-    std::vector<std::string> items;
-    Rows rows{{"  COUNTER", "PROVIDER", "UNITS", "WHAT"}};
+    std::vector<core::ListedCounter> counters;
     for (const core::CounterInfo& counter : offered.counters()) {
-        const auto matches = [&](const std::string& pattern) { return core::counter_matches(pattern, counter.name); };
-        if (!query.patterns.empty() && std::none_of(query.patterns.begin(), query.patterns.end(), matches)) {
-            continue;
+        if (core::asks_for(query, counter)) {
+            counters.push_back({&counter, counter.provider});
         }
-        items.push_back(json_object({{"name", json_string(counter.name)},
-                                     {"provider", json_string(counter.provider)},
-                                     {"title", json_string(counter.title)},
-                                     {"label", json_string(counter.label)},
-                                     {"units", json_string(counter.units)},
-                                     {"class", json_string(counter.value_class)},
-                                     {"default", counter.is_default ? "true" : "false"},
-                                     {"description", json_string(counter.description)}}));
-        const bool has_both = !counter.title.empty() && !counter.label.empty();
-        const bool explains = query.verbose && !counter.description.empty();
-        rows.push_back(
-            {formatted("{} {}{}", counter.is_default ? '*' : ' ', counter.name, counter.is_slot ? ":CODE" : ""),
-             counter.provider, counter.units,
-             counter.title + (has_both ? ": " : "") + counter.label + (explains ? ". " + counter.description : "")});
     }
-    return query.json ? json_lines(items, "") + "\n"
-                      : core::table_text(std::move(rows)) + "\n* is recorded unless -C is given.\n";
+    return core::counter_list(query, counters);
 }
 
 /// What a gatord's documents say of its machine.
@@ -68,12 +51,13 @@ struct GatordFindings {
 };
 
 GatordFindings examine_gatord(Client& client) {
+    constexpr std::size_t longest_cluster_name = 128; // each CPU gets a copy
     GatordFindings found;
     found.checks.push_back({"limited", "server", "this is gatord, which runs no checks: the rest are its own notes"});
     std::map<std::string, std::string> clusters;
     for (const core::XmlElement& item : parse_gatords_xml(client.request_xml("counters"), "counters.xml").children) {
         if (item.name == "cluster") {
-            clusters[item.value("id")] = item.value("name");
+            clusters[item.value("id")] = item.value("name").substr(0, longest_cluster_name);
         } else if (const auto number = to_integer(item.value("id")); number && item.name == "cpu") {
             found.cpus[*number] = clusters[item.value("cluster")];
         } else if (item.name.ends_with("_warnings")) {
