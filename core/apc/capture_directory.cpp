@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <set>
 
 namespace gharial::core {
 namespace {
@@ -63,6 +64,23 @@ void check_replaceable(const std::string& path, CaptureDirectory::IfTaken if_tak
     }
     if (::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw Error(formatted("{} is being recorded now, {}", path, outcome));
+    }
+}
+
+void copy_image(const std::string& path, const UniqueFd& copy) {
+    const UniqueFd image(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status {};
+    if (!image || ::fstat(image.get(), &status) != 0) {
+        throw system_failure("cannot read the image " + path, errno);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        throw Error(formatted("the image {} is not a file", path));
+    }
+    std::string piece(std::size_t{128} << 10, '\0');
+    while (const ssize_t size = ::read(image.get(), piece.data(), piece.size())) {
+        if (const int error = size < 0 ? errno : write_all(copy.get(), std::string_view(piece).substr(0, size))) {
+            throw system_failure("cannot copy the image " + path, error);
+        }
     }
 }
 
@@ -118,6 +136,13 @@ UniqueFd CaptureDirectory::create_file(std::string_view name) const {
         throw system_failure(formatted("cannot create {}/{}", path_, name), errno);
     }
     return file;
+}
+
+void CaptureDirectory::copy_images(const std::vector<std::string>& paths, std::string_view folder) const {
+    for (const std::string& path : std::set(paths.begin(), paths.end())) {
+        const std::string name = path.substr(path.rfind('/') + 1);
+        copy_image(path, create_file(folder.empty() ? name : formatted("{}/{}", folder, name)));
+    }
 }
 
 void CaptureDirectory::keep() {

@@ -28,6 +28,8 @@ public:
     void write_documents(const CaptureInfo& info) const;
     void write_file(std::string_view name, std::string_view text) const;
     UniqueFd create_file(std::string_view name) const; ///< which may be binaries/NAME
+    /// Each under its base name, in `folder`, or beside the data if that is empty.
+    void copy_images(const std::vector<std::string>& paths, std::string_view folder) const;
     void keep();
 
 private:

@@ -1,14 +1,9 @@
 #include "tools/remote/received_capture.hpp"
 
 #include "core/apc/format.hpp"
-#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/record/record_text.hpp"
-#include "tools/capture/mapped_bytes.hpp"
-#include "tools/capture/regular_file.hpp"
-
-#include <set>
 
 namespace gharial::tools {
 namespace {
@@ -33,11 +28,7 @@ ReceivedCapture::ReceivedCapture(const core::Session& session, bool may_replace,
     : session_(session), console_(console),
       directory_(session.output, may_replace ? IfTaken::replace_capture : IfTaken::refuse),
       file_(directory_, session.compress) {
-    for (const std::string& path : std::set(session.images.begin(), session.images.end())) {
-        const RegularFile image(path);
-        directory_.write_file(core::formatted("{}/{}", apc::binaries_folder, path.substr(path.rfind('/') + 1)),
-                              MappedBytes(image.descriptor(), 0, image.size()).text());
-    }
+    directory_.copy_images(session.images, apc::binaries_folder);
 }
 
 void ReceivedCapture::on_document(std::string_view name, std::string_view text) {
