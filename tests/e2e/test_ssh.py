@@ -36,6 +36,7 @@ class Target:
         for tool in TARGETS_TOOLS:
             (folder / "tools" / tool).symlink_to(shutil.which(tool))
         self.pretend_to_be(os.uname().machine)
+        self.log_in_with("sh")
         for key, phrase in (("host_key", ""), ("key", "a phrase")):
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-a1", "-N", phrase, "-f", folder / key], check=True)
         with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -62,7 +63,7 @@ class Target:
             PasswordAuthentication no
             KbdInteractiveAuthentication no
             SetEnv TMPDIR={folder}/temporary HOME={folder}/home PATH={folder}/tools
-            ForceCommand printf 'a banner\\nwith no end'; exec sh -c "$SSH_ORIGINAL_COMMAND"
+            ForceCommand printf 'a banner\\nwith no end'; exec {folder}/login "$SSH_ORIGINAL_COMMAND"
         """)
         (folder / "known_hosts").write_text(f"[127.0.0.1]:{port} {(folder / 'host_key.pub').read_text()}")
         (folder / "ssh_config").write_text(f"""
@@ -81,6 +82,9 @@ class Target:
 
     def pretend_to_be(self, machine):
         write_script(self.folder / "tools/uname", f"echo {machine}")
+
+    def log_in_with(self, shell):
+        write_script(self.folder / "login", f'printf "%s\\n" "$1" >>{self.folder}/commands; exec {shell} -c "$1"')
 
     def log(self):
         return (self.folder / "sshd.log").read_text()
@@ -124,7 +128,7 @@ def capture(tmp_path):
 @needs_perf
 @pytest.mark.parametrize("call_graph", ["fp", "dwarf"])
 def test_symbols_are_fetched_with_one_login(target, capture, call_graph):
-    program = target.install(THREE_QUARTERS, "it's a $(program)")
+    program = target.install(THREE_QUARTERS, "it's a\n$(strange \\' program)")
     assert not program.exists()
     target.run("record", "-o", capture, "--call-graph", call_graph, "--", program, 300)
     figures = report(capture)
@@ -132,6 +136,7 @@ def test_symbols_are_fetched_with_one_login(target, capture, call_graph):
     assert samples_in(figures, "outer", "total") >= samples_in(figures, "hot") > samples_in(figures, "cold") > 0
     assert (target.folder / "prompts").read_text() == "asked\n"
     assert target.log().count("Accepted publickey") == 1
+    assert "strange" not in (target.folder / "commands").read_text()
     shutil.rmtree(capture / "binaries")
     assert samples_in(report(capture), "hot") == 0
 
@@ -173,6 +178,18 @@ def test_files_and_options_reach_the_agent(target, capture, tmp_path):
     providers = run_json("doctor", "--ssh", "board", *flags, env=target.environment)["providers"]
     assert providers["hwmon"]["state"] == "disabled"
     assert providers["scripted"]["options"]["name"]["value"] == "it's"
+
+
+@pytest.mark.parametrize("shell", ["bash", "fish", "tcsh", "zsh"])
+def test_words_stay_words_in_any_login_shell(target, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"needs {shell}")
+    target.log_in_with(shutil.which(shell))
+    target.install(TEST_PLUGINS / "scripted.so", "scripted.so")
+    text = "it's \\' \\\\ !last $HOME `false`; (false)"
+    flags = ["--plugin-dir", target.only_there, "--set", f"scripted.name={text}"]
+    providers = run_json("doctor", "--ssh", "board", *flags, env=target.environment)["providers"]
+    assert providers["scripted"]["options"]["name"]["value"] == text
 
 
 def start_sleeper(target):

@@ -17,6 +17,7 @@ namespace {
 
 using core::formatted;
 
+constexpr std::size_t longest_path = 4096;
 constexpr std::size_t most_fetches = 2000;
 constexpr std::uint64_t most_fetched_bytes = std::uint64_t{4} << 30;
 
@@ -42,7 +43,7 @@ public:
         const std::string problem = path != file.path && file.build_id.empty() ? "it was deleted, and has no build id"
                                                                                : bring(path, file.build_id, name, copy);
         if (!copy) {
-            problems_.push_back(formatted("{} ({})", path, problem));
+            problems_.push_back(formatted("{} ({})", path.substr(0, longest_path), problem));
         } else if (!copy->has_symbol_table() && file.build_id.size() >= 2) {
             const std::string id = hexadecimal(copy->build_id());
             // Most files have none.
@@ -90,13 +91,14 @@ private:
     /// Returns why it could not.
     std::string download(const std::string& path) {
         constexpr std::size_t piece_size = std::size_t{64} << 10;
-        constexpr std::size_t longest_path = 4096;
         if (path.size() > longest_path || path.find('\0') != std::string::npos) {
             return "no file can have that name";
         }
         ::unlink(local(draft_).c_str());
         const core::UniqueFd draft = directory_.create_file(draft_);
-        const auto process = shell_.start(formatted("[ -f {0} ] && exec cat {0} 2>/dev/null", shell_word(path)));
+        // Any user of the target can choose such a name, so it stays out of the login shell's command line.
+        const auto process = shell_.start(R"(f=$(cat); [ -f "$f" ] && exec cat "$f" 2>/dev/null)");
+        process->write(path);
         process->end_input();
         std::string magic;
         for (std::string piece; !(piece = process->read(piece_size)).empty();) {

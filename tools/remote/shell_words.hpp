@@ -6,11 +6,12 @@
 
 namespace gharial::tools {
 
-/// One word that a POSIX shell reads back as `text`.
+/// One word that a POSIX shell reads back as `text`. So do fish and csh, for which \ and ! are special inside quotes.
 inline std::string shell_word(std::string_view text) {
     std::string word = "'";
     for (const char letter : text) {
-        word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+        const bool is_special = letter == '\'' || letter == '\\' || letter == '!';
+        word += is_special ? std::string{'\'', '\\', letter, '\''} : std::string(1, letter);
     }
     return word + "'";
 }
