@@ -129,10 +129,32 @@ def test_a_second_ctrl_c_gives_up_and_keeps_the_part(capture):
         wait_until(lambda: report(capture)["samples"] == 3, "the samples")
         recorder.process.send_signal(signal.SIGINT)
         wait_until(lambda: stops, "the stop")
-        recorder.process.send_signal(signal.SIGINT)
-        assert recorder.process.wait(20) == 1
+        wait_until(lambda: recorder.process.send_signal(signal.SIGINT) or recorder.process.poll(), "it to give up")
+        assert recorder.process.returncode == 1
     assert "gave up" in recorder.said()
     assert (report(capture)["samples"], report(capture)["complete"]) == (3, False)
+
+
+def test_a_signal_that_comes_twice_at_once_is_one(capture):
+    """As from `timeout`, which signals the process and then its group."""
+
+    def signals_again(peer):
+        peer.send_frames(frames())
+        peer.await_command(wire.STOP)
+        recorder.process.send_signal(signal.SIGTERM)
+        peer.send_frames([frames()[-1], b""])
+
+    with scripted_server(ours(signals_again)) as address, Recorder(capture, "--remote", address) as recorder:
+        recorder.end(signal.SIGTERM)
+    assert (report(capture)["samples"], report(capture)["complete"]) == (4, True)
+
+
+def test_a_sessions_images_are_copied_from_here(address, capture, tmp_path):
+    session = tmp_path / "session.xml"
+    session.write_text(f"""<session version="1" buffer_mode="streaming" sample_rate="none">
+        <image path="{THREE_QUARTERS}"/></session>""")
+    run("record", "--remote", address, "-o", capture, "--session", session, "-t", 0.1, *POLLING)
+    assert (capture / "binaries" / THREE_QUARTERS.name).read_bytes() == THREE_QUARTERS.read_bytes()
 
 
 def test_a_quiet_server_that_answers_pings_is_waited_for(capture):

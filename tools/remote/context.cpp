@@ -22,7 +22,9 @@ std::optional<std::string> RemoteContext::take_interruption() {
     while (const auto number = signals_.next()) {
         if (*number == SIGUSR1 || *number == SIGUSR2) {
             console_.warn(core::signal_name(*number) + " is ignored: only --flight makes dumps");
-        } else if (*number != SIGCHLD) {
+        } else if (*number != SIGCHLD && core::now() >= deaf_until_) {
+            // `timeout` signals a process and then its group, and a terminal that closes may hang up twice.
+            deaf_until_ = core::now() + core::second;
             return core::signal_name(*number);
         }
     }

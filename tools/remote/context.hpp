@@ -17,7 +17,7 @@ public:
     /// How long the other machine may be silent: GHARIAL_REMOTE_TIMEOUT, or 30 s.
     std::uint64_t patience() const { return patience_; }
 
-    /// The name of a signal that asks for an end. Never waits.
+    /// The name of a signal that asks for an end. One within a second of the last is passed over. Never waits.
     std::optional<std::string> take_interruption();
     /// Throws Error if there was one.
     void check_interruption();
@@ -28,6 +28,7 @@ private:
     core::Console& console_;
     core::Signals signals_;
     std::uint64_t patience_ = 30 * core::second;
+    std::uint64_t deaf_until_ = 0;
 };
 
 } // namespace gharial::tools
