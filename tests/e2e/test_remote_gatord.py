@@ -56,11 +56,27 @@ def test_the_session_carries_the_flags_and_the_commands_words(capture):
     assert "records the whole system" in said
 
 
-def test_the_client_keeps_a_time_limit_that_is_not_whole_seconds(capture):
+@pytest.mark.parametrize("seconds", [0.2, 1])
+def test_the_client_alone_keeps_the_time_limit(capture, seconds):
     gatord = StandInGatord(until_stopped)
-    record(gatord, capture, "-t", 0.2)
-    assert gatord.session["duration"] == "1"
+    record(gatord, capture, "-t", seconds)
+    assert gatord.session["duration"] == "0"
     assert report(capture)["samples"] == 4
+
+
+def test_the_time_limit_starts_at_the_summary(capture):
+    commands = []
+
+    def slow_to_start(peer):
+        summary, attributes, *samples = frames()
+        peer.send_frames([attributes])
+        commands.append(peer.take()[0])  # a ping comes after a quarter of the timeout
+        peer.send_frames([summary, *samples])
+        peer.await_command(wire.STOP)
+        peer.send(wire.DATA)
+
+    record(StandInGatord(slow_to_start), capture, "-t", 0.1, env=wire.with_timeout(4))
+    assert commands == [wire.PING]
 
 
 def test_ctrl_c_ends_in_order_and_puts_the_configuration_back(capture):
@@ -118,6 +134,14 @@ def test_list_and_doctor_come_from_its_documents():
     assert [(cpu["cpu"], cpu["core"]) for cpu in doctor["cpus"]] == [(0, "Core"), (1, "Core")]
     assert {check["name"]: check["finding"] for check in doctor["checks"]}["Mali is disabled"] == "no device was found"
     assert "CPUs of A board" in text
+
+
+def test_a_long_name_is_not_multiplied_by_the_number_of_cpus():
+    gatord = StandInGatord()
+    cpus = "".join(f'<cpu id="{number}" cluster="0"/>' for number in range(100))
+    gatord.COUNTERS = f'<counters><cluster id="0" name="{"x" * 100_000}"/>{cpus}</counters>'
+    with scripted_server(gatord) as address:
+        assert 10_000 < len(run("doctor", "--remote", address).stdout) < 100_000
 
 
 @needs_root

@@ -9,7 +9,6 @@
 
 #include <gharial/parse.hpp>
 
-#include <cmath>
 #include <set>
 
 namespace gharial::tools {
@@ -112,7 +111,7 @@ std::string gatord_session_xml(const Session& session, const XmlElement& state, 
                                   {"sample_rate", gatords_rate_name(wanted_sample_rate(session))},
                                   {"call_stack_unwinding", "yes"},
                                   {"use_efficient_ftrace", "yes"},
-                                  {"duration", formatted("{:.0f}", std::ceil(session.duration_seconds))},
+                                  {"duration", "0"}, // the client keeps the time
                                   {"live_rate", std::to_string(session.live_rate_ms)},
                                   {"stop_gator", session.stops_with_pids && !session.pids.empty() ? "yes" : "no"}}};
     for (const auto& [name, setting] : session.shared) {

@@ -1,5 +1,6 @@
 #include "tools/remote/remote_capture.hpp"
 
+#include "core/apc/format.hpp"
 #include "core/base/format.hpp"
 #include "tools/remote/gatord_counters.hpp"
 #include "tools/remote/gatord_session.hpp"
@@ -9,7 +10,8 @@
 namespace gharial::tools {
 namespace {
 
-/// Makes up for gatord: its time limit is in whole seconds, and its own flags silently beat the session.
+/// Makes up for gatord: its time limit is in whole seconds, and its own flags silently beat the session. gatord gets no
+/// limit: it reads nothing once it is ending, so our stop would then reset the connection, with the data still to come.
 class GatordReceiver final : public CaptureReceiver {
 public:
     GatordReceiver(CaptureReceiver& next, const core::Session& session, core::Console& console)
@@ -22,13 +24,17 @@ public:
         next_.on_document(name, text);
     }
 
-    void on_begin() override {
+    void on_begin() override { next_.on_begin(); }
+
+    void on_frame(std::string_view frame) override {
+        // Other frames come while gatord sets up. Its time starts at the summary.
         const double seconds = session_.duration_seconds;
-        end_ = seconds > 0 ? core::now() + core::from_seconds(seconds) : core::never;
-        next_.on_begin();
+        if (static_cast<apc::Frame>(frame.front()) == apc::Frame::summary && seconds > 0) {
+            end_ = std::min(end_, core::now() + core::from_seconds(seconds));
+        }
+        next_.on_frame(frame);
     }
 
-    void on_frame(std::string_view frame) override { next_.on_frame(frame); }
     bool on_tick() override { return next_.on_tick() || core::now() >= end_; }
     void on_interruption(const std::string& signal) override { next_.on_interruption(signal); }
 
