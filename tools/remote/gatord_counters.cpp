@@ -16,15 +16,10 @@ using core::CounterInfo;
 using core::formatted;
 using core::XmlElement;
 
-/// gatord's defaults hold only PMU events. These are the counters of our default set that it has too.
-constexpr std::string_view defaults_of_ours[] = {"Linux_meminfo_memused2",
-                                                 "Linux_net_rx",
-                                                 "Linux_net_tx",
-                                                 "Linux_block_rq_rd",
-                                                 "Linux_block_rq_wr",
-                                                 "PERF_COUNT_SW_PAGE_FAULTS",
-                                                 "PERF_COUNT_SW_CONTEXT_SWITCHES",
-                                                 "PERF_COUNT_SW_CPU_MIGRATIONS"};
+/// gatord's defaults hold only PMU events. These are the counters of our default set that it has too, but for perf's
+/// software ones, which it reads only when they have a period.
+constexpr std::string_view defaults_of_ours[] = {"Linux_meminfo_memused2", "Linux_net_rx", "Linux_net_tx",
+                                                 "Linux_block_rq_rd", "Linux_block_rq_wr"};
 
 bool is_slot_name(std::string_view name) {
     const std::size_t digits = name.find_last_not_of("0123456789") + 1;
