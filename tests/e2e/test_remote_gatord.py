@@ -93,6 +93,25 @@ def test_a_drop_between_frames_is_marked_as_a_cut(capture):
     assert (report(capture)["samples"], report(capture)["complete"]) == (3, False)
 
 
+def test_a_command_that_cannot_run_replaces_nothing(capture):
+    record(StandInGatord(), capture)
+    data = (capture / "0000000000").read_bytes()
+    failing = StandInGatord(lambda peer: (peer.send_frames(frames(1)), peer.send(wire.ERROR, "exec failure")))
+    assert "exec failure" in record(failing, capture, "--force", "--", "absent", status=1)
+    assert (capture / "0000000000").read_bytes() == data
+    assert list(capture.parent.iterdir()) == [capture]
+
+
+def test_a_later_error_keeps_the_part(capture):
+    def fails_later(peer):
+        peer.send_frames(frames())
+        peer.await_command(wire.STOP)
+        peer.send(wire.ERROR, "a read failed")
+
+    assert "a read failed; the part that came" in record(StandInGatord(fails_later), capture, "-t", 2.5, status=1)
+    assert (report(capture)["samples"], report(capture)["complete"]) == (3, False)
+
+
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [
@@ -163,6 +182,8 @@ def test_real_gatord(capture, tmp_path):
         assert "Linux_meminfo_memfree" in names
         flags = ["--remote", "127.0.0.1", "-o", capture, "-C", "linux_meminfo_memf*"]
         run(*there, "record", *flags, "--", THREE_QUARTERS, 1000, program="nsenter")
+        said = run(*there, "record", *flags, "--force", "--", "/no/such", program="nsenter", status=1).stderr
+        assert "exec failure" in said
     finally:
         gatord.terminate()
         gatord.wait(60)

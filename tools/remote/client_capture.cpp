@@ -3,6 +3,7 @@
 #include "core/base/format.hpp"
 #include "core/input/text_file.hpp"
 #include "core/input/words.hpp"
+#include "tools/remote/server_error.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -110,6 +111,7 @@ bool Client::take_capture_message(const wire::Message& message, Progress& progre
         return true;
     case Response::ack:
     case Response::log: return true;
+    case Response::error: throw ServerError(failure(body).what());
     default: throw unexpected(message);
     }
 }

@@ -4,12 +4,15 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/record/record_text.hpp"
+#include "tools/remote/server_error.hpp"
 
 namespace gharial::tools {
 namespace {
 
 using Then = core::FrameSink::Then;
 using IfTaken = core::CaptureDirectory::IfTaken;
+
+constexpr std::uint64_t trial_time = 2 * core::second;
 
 /// The other kinds also come from a server that then fails to start.
 bool holds_measurements(std::string_view frame) {
@@ -49,13 +52,16 @@ void ReceivedCapture::on_frame(std::string_view frame) {
     if (pending_.size() >= most_pending) {
         store(Then::more);
     }
-    if (!is_kept_ && (holds_measurements(frame) || core::now() > start_ + 2 * core::second)) {
-        keep();
+    if (first_measurement_ == 0 && (holds_measurements(frame) || core::now() > start_ + trial_time)) {
+        first_measurement_ = core::now();
     }
 }
 
 bool ReceivedCapture::on_tick() {
     store(Then::flush);
+    if (first_measurement_ != 0 && core::now() > first_measurement_ + trial_time) {
+        keep();
+    }
     if (start_ != 0 && console_.has_status_line()) {
         console_.show_status(core::formatted("{:.1f} s: {} received{}", core::to_seconds(core::now() - start_),
                                              core::byte_size_text(received_),
@@ -73,8 +79,10 @@ void ReceivedCapture::on_interruption(const std::string& signal) {
 }
 
 void ReceivedCapture::keep() {
-    directory_.keep();
-    is_kept_ = true;
+    if (!is_kept_) {
+        directory_.keep();
+        is_kept_ = true;
+    }
 }
 
 void ReceivedCapture::store(Then then) {
@@ -91,16 +99,17 @@ void ReceivedCapture::finish() {
         throw core::Error("the server ended the capture without sending any data");
     }
     store(Then::end);
-    if (!is_kept_) {
-        keep();
-    }
+    keep();
 }
 
-bool ReceivedCapture::cut() {
+bool ReceivedCapture::cut(const std::exception& cause) {
     console_.clear_status();
     // gatord's data has no closing record, so only an unfinished frame can say that more was to come.
     append_frame_length(pending_, 1);
     file_.write(pending_, Then::end);
+    if (first_measurement_ != 0 && dynamic_cast<const ServerError*>(&cause) == nullptr) {
+        keep();
+    }
     return is_kept_;
 }
 

@@ -5,7 +5,8 @@
 
 namespace gharial::tools {
 
-/// Writes what a client receives as a capture. Until measurements come, a failure leaves nothing behind.
+/// Writes what a client receives as a capture. Until measurements come, a failure leaves nothing behind. Nor does the
+/// server's own error just after that: gatord is polling counters by the time it finds that its command cannot run.
 class ReceivedCapture final : public CaptureReceiver {
 public:
     /// Throws Error.
@@ -20,7 +21,7 @@ public:
     /// The server ended in order. Throws Error.
     void finish();
     /// It did not. Returns whether there is a part to keep, which is then marked as cut.
-    bool cut();
+    bool cut(const std::exception& cause);
 
     const core::CaptureDirectory& directory() const { return directory_; }
     std::uint64_t size() const { return file_.size(); }
@@ -36,6 +37,7 @@ private:
     std::string pending_;
     std::uint64_t received_ = 0;
     std::uint64_t start_ = 0; ///< 0 until it has begun
+    std::uint64_t first_measurement_ = 0;
     bool is_kept_ = false;
     bool is_stopping_ = false;
 };

@@ -18,7 +18,7 @@ void record_through(Route& route, const core::Session& session, bool may_replace
         capture_remotely(route, session, capture, context);
         capture.finish();
     } catch (const std::exception& error) {
-        if (!capture.cut()) {
+        if (!capture.cut(error)) {
             throw;
         }
         throw core::Error(core::formatted("{}; the part that came is kept in {}, and opens", error.what(), path));
