@@ -4,6 +4,7 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/capture/outlook.hpp"
+#include "core/gatord/permission.hpp"
 #include "core/input/xml.hpp"
 #include "core/query/table.hpp"
 
@@ -73,13 +74,11 @@ std::string workflows_text(const Registry& registry, const XmlElement& events) {
             }
         }
     }
-    const bool has_spe = std::any_of(events.children.begin(), events.children.end(),
-                                     [](const XmlElement& element) { return element.name == "spe"; });
     const auto state = [](bool is_here) { return is_here ? "available" : "not on this machine"; };
     return formatted(
         "Workflows for --workflow\n{}\nGroups for --metric-group\n  {}\n",
         table_text({{"topdown", state(groups.contains("workflow_topdown_basic")), "where the CPU's issue slots go"},
-                    {"spe", state(has_spe), "samples of single operations, with their latencies"}},
+                    {"spe", state(offers_spe(events)), "samples of single operations, with their latencies"}},
                    "  "),
         groups.empty() ? "none on this machine" : printable(join({groups.begin(), groups.end()}, " ")));
 }

@@ -284,6 +284,16 @@ def test_spe_gets_its_filters(on_arm, flags, attributes):
 
 
 @needs_two_cpus
+def test_only_a_flag_insists_on_spe(tmp_path):
+    gatord, board = Gatord(tmp_path, FAULTY_GHARIAL), Board(tmp_path)
+    gatord.options["env"] = board.options["env"]
+    said = gatord.record("--root", board.root, "-W", "spe", status=1).stderr
+    assert "--workflow cannot be obeyed: this machine has no SPE" in said and not gatord.capture.exists()
+    chosen = gatord.write("c.xml", '<configurations revision="3"><spe id="workflow_spe"/></configurations>')
+    assert "SPE is not recorded" in gatord.record("--root", board.root, "-c", chosen).stderr
+
+
+@needs_two_cpus
 def test_what_is_printed_for_an_arm_board_can_be_used(on_arm):
     gatord, board = on_arm
     text = gatord("--root", board.root, "-R", "counters,workflows").stdout
