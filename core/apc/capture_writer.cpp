@@ -10,8 +10,8 @@ CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, Frame
 }
 
 void CaptureWriter::take(std::int32_t source, const Record& record) {
-    // Large enough to make the system call cheap, and small enough to stay in the cache.
-    constexpr std::size_t batch_size = std::size_t{128} << 10;
+    // The file system's cost for each byte falls up to this size, since it can use larger pages.
+    constexpr std::size_t batch_size = std::size_t{512} << 10;
     encoder_.take(source, record);
     if (frames_.size() >= batch_size) {
         pass_on(FrameSink::Then::more);

@@ -5,7 +5,12 @@
 #include "core/base/files.hpp"
 #include "core/base/format.hpp"
 
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <zstd.h>
+
+#include <utility>
 
 namespace gharial::core {
 
@@ -17,6 +22,8 @@ DataFile::DataFile(const CaptureDirectory& directory, bool compress) {
     const std::string_view name = compress ? apc::compressed_data_file : apc::data_file;
     path_ = formatted("{}/{}", directory.path(), name);
     file_ = directory.create_file(name);
+    struct statfs disk {};
+    can_reserve_ = ::fstatfs(file_.get(), &disk) == 0 && disk.f_type == EXT4_SUPER_MAGIC;
     if (compress) {
         compressor_.reset(ZSTD_createCCtx());
         if (!compressor_) {
@@ -28,9 +35,17 @@ DataFile::DataFile(const CaptureDirectory& directory, bool compress) {
     }
 }
 
+DataFile::~DataFile() {
+    give_back_reserve();
+}
+
 void DataFile::write(std::string_view data, Then then) {
     if (!compressor_) {
-        return store(data);
+        if (then == Then::more) {
+            reserve_ahead(data.size());
+        }
+        store(data);
+        return then == Then::end || failure_ ? give_back_reserve() : void();
     }
     const ZSTD_EndDirective directive = then == Then::more    ? ZSTD_e_continue
                                         : then == Then::flush ? ZSTD_e_flush
@@ -44,6 +59,26 @@ void DataFile::write(std::string_view data, Then then) {
         }
         store({compressed_.data(), output.pos});
         has_more = input.pos < input.size || (then != Then::more && left != 0);
+    }
+}
+
+// ext4 otherwise books each block as it is written, which is a third of the cost of a flood. The file's size stays
+// true, so a capture that is cut has no zeros at its end.
+void DataFile::reserve_ahead(std::size_t size) {
+    constexpr std::uint64_t step = 4 << 20;
+    if (can_reserve_ && !failure_ && size_ + size > reserved_to_) {
+        reserved_to_ = size_ + size + step;
+        can_reserve_ = ::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, static_cast<off_t>(size_),
+                                   static_cast<off_t>(size + step)) == 0;
+        if (!can_reserve_) {
+            give_back_reserve();
+        }
+    }
+}
+
+void DataFile::give_back_reserve() {
+    if (std::exchange(reserved_to_, 0) > size_) {
+        [[maybe_unused]] const int result = ::ftruncate(file_.get(), static_cast<off_t>(size_));
     }
 }
 

@@ -14,6 +14,7 @@ class DataFile final : public FrameSink {
 public:
     /// Throws Error.
     DataFile(const CaptureDirectory& directory, bool compress);
+    ~DataFile() override;
 
     void write(std::string_view data, Then then) override;
 
@@ -22,6 +23,8 @@ public:
 
 private:
     void store(std::string_view data);
+    void reserve_ahead(std::size_t size);
+    void give_back_reserve();
 
     struct FreeCompressor {
         void operator()(ZSTD_CCtx_s* compressor) const;
@@ -32,6 +35,8 @@ private:
     std::unique_ptr<ZSTD_CCtx_s, FreeCompressor> compressor_;
     std::string compressed_;
     std::uint64_t size_ = 0;
+    bool can_reserve_ = false;
+    std::uint64_t reserved_to_ = 0;
     std::optional<std::string> failure_;
 };
 

@@ -21,11 +21,14 @@ public:
     /// Where to put the next page of this CPU, before `take`.
     std::span<char> room(int cpu);
     void take();
+    /// Takes up to a unit of pages from this CPU's pipe. Returns the time of the last, or nothing if there were none.
+    std::optional<std::uint64_t> take_from(const File& pipe, int cpu);
     void flush();
     /// Counts the losses that no page has told of.
     void finish();
 
 private:
+    bool rewrites_pages() const { return sieve_ || !clock_.is_the_captures(); }
     void add_missed(std::uint64_t time, std::uint64_t count);
     void count_bad_page() const;
 
@@ -39,6 +42,7 @@ private:
     std::int64_t shift_ = 0;
     std::vector<char> batch_;
     std::vector<char> spare_;
+    std::vector<char> unchecked_; ///< pages that `take_from` could not pass on as they were
     std::size_t used_ = 0;
     int cpu_ = 0;
 };

@@ -4,8 +4,6 @@
 
 #include <poll.h>
 
-#include <algorithm>
-
 namespace gharial::ftrace {
 namespace {
 
@@ -39,9 +37,8 @@ public:
     void read(bool is_last) override {
         const std::uint64_t now = output_.begin_round();
         for (int cpu = 0; cpu < output_.cpus(); ++cpu) {
-            for (std::uint64_t time = 0; (is_last || time < now) && read_page(host_, pipes_[cpu], output_.room(cpu));) {
-                time = PageLayout::time_of(output_.room(cpu));
-                output_.take();
+            for (std::optional<std::uint64_t> time = 0; pipes_[cpu] && time && (is_last || *time < now);) {
+                time = output_.take_from(pipes_[cpu], cpu);
             }
         }
         output_.flush();
@@ -68,18 +65,6 @@ std::unique_ptr<Reader> private_reader(const Folder& instance, PageOutput output
 
 std::string pipe_of(int cpu) {
     return "per_cpu/cpu" + std::to_string(cpu) + "/trace_pipe_raw";
-}
-
-bool read_page(const Host& host, const File& pipe, std::span<char> page) {
-    const std::int64_t size =
-        pipe ? host.system(&gharial_host_system::read, pipe.fd(), page.data(), page.size(), -1) : 0;
-    if (size < 0 && size != -EAGAIN && size != -EINTR && size != -ENODEV) {
-        throw std::runtime_error("cannot read trace_pipe_raw: " + error_text(static_cast<int>(-size)));
-    }
-    if (size > 0) {
-        std::fill(page.begin() + size, page.end(), '\0');
-    }
-    return size > 0;
 }
 
 } // namespace gharial::ftrace

@@ -33,9 +33,6 @@ std::unique_ptr<Reader> text_reader(const Folder& buffer, int cpus, std::uint32_
 
 std::string pipe_of(int cpu);
 
-/// False if there is none now.
-bool read_page(const Host& host, const File& pipe, std::span<char> page);
-
 /// Hands what the top-level buffer holds to the captures that read it, before a change that would empty it.
 void pass_on_pages(const Folder& top, const PageLayout& layout, int cpus, MeetingPlace& place);
 

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace gharial::ftrace {
@@ -16,6 +17,19 @@ using SpoolCpu = std::int32_t;
 constexpr std::uint64_t largest_spool = 32 << 20;
 /// Pages are held in memory during a turn, since waiting for the capture's writer would hold up the others.
 constexpr std::size_t most_in_a_turn = 1 << 20;
+
+/// False if there is none now.
+bool read_page(const Host& host, const File& pipe, std::span<char> page) {
+    const std::int64_t size =
+        pipe ? host.system(&gharial_host_system::read, pipe.fd(), page.data(), page.size(), -1) : 0;
+    if (size < 0 && size != -EAGAIN && size != -EINTR && size != -ENODEV) {
+        throw std::runtime_error("cannot read trace_pipe_raw: " + error_text(static_cast<int>(-size)));
+    }
+    if (size > 0) {
+        std::fill(page.begin() + size, page.end(), '\0');
+    }
+    return size > 0;
+}
 
 template <typename Visit>
 void for_each_spooled(std::string_view pages, const PageLayout& layout, Visit visit) {

@@ -59,6 +59,7 @@ def take_turns(commands: list[list[str]], rounds: int, folder: Path) -> list[lis
 
 @dataclass
 class TraceCost(Cost):
+    million_events: float
     bytes_per_event: float
     lost: int
 
@@ -92,7 +93,7 @@ def measure_tracing(is_ours: bool, folder: Path) -> TraceCost:
         count, lost = int(re.search(r"\((\d+) samples\)", said)[1]), 0
     shutil.rmtree(run)
     peak_mib = int((folder / "peak").read_text()) / 1024
-    return TraceCost(usage.ru_utime + usage.ru_stime, wall_s, peak_mib, size / 1e6, size / count, lost)
+    return TraceCost(usage.ru_utime + usage.ru_stime, wall_s, peak_mib, size / 1e6, count / 1e6, size / count, lost)
 
 
 def compare_tracing(rounds: int, folder: Path) -> None:
@@ -100,6 +101,7 @@ def compare_tracing(rounds: int, folder: Path) -> None:
     ours, theirs = ([pair[side] for pair in pairs[1:]] for side in (0, 1))
     print_row("scheduler tracepoints: recorder CPU, s", "cpu_s", ours, theirs)
     print_row("the same: peak memory, MiB", "peak_mib", ours, theirs)
+    print_row("the same: events, millions", "million_events", ours, theirs)
     print_row("the same: bytes an event", "bytes_per_event", ours, theirs)
     print(f"| the same: events lost in all rounds | {sum(cost.lost for cost in ours)} | | |")
 
