@@ -2,6 +2,8 @@
 
 #include "plugins/ftrace/sieve.hpp"
 
+#include <gharial/parse.hpp>
+
 #include <algorithm>
 
 namespace gharial::ftrace {
@@ -12,14 +14,14 @@ void set_attribute(const Host& host, const std::string& name, const std::string&
 }
 
 /// The host cuts a long attribute, so a list goes on in NAME.2 and so on.
-void set_list(const Host& host, const std::string& name, const Words& items) {
+void set_list(const Host& host, const std::string& name, const Words& items, const char* separator = ",") {
     constexpr std::size_t longest = 4096;
     Words parts(1);
     for (const std::string& item : items) {
         if (parts.back().size() + 1 + item.size() > longest) {
             parts.emplace_back();
         }
-        parts.back().append(parts.back().empty() ? "" : ",").append(item);
+        parts.back().append(parts.back().empty() ? "" : separator).append(item);
     }
     for (std::size_t index = 0; index < parts.size(); ++index) {
         set_attribute(host, index == 0 ? name : name + "." + std::to_string(index + 1), parts[index]);
@@ -63,6 +65,33 @@ void set_syscall_attributes(const Host& host, const Events& events, const Select
     }
     if (!items.empty()) {
         set_list(host, "syscalls", items);
+    }
+}
+
+void set_string_attributes(const Folder& top, const Events& events) {
+    const auto points_to_text = [](const auto& named) {
+        // The pointers of a system call are the program's.
+        const std::string_view format = named.second.format;
+        return named.second.group != "syscalls" && format.find("char *") < format.find("print fmt:");
+    };
+    if (std::none_of(events.begin(), events.end(), points_to_text)) {
+        return;
+    }
+    const std::string listed = top.text("printk_formats");
+    std::set<std::string> lines;
+    for (std::string_view rest = listed; !rest.empty();) {
+        lines.emplace(take_line(rest));
+    }
+    set_list(top.host(), "strings", {lines.begin(), lines.end()}, "\n");
+}
+
+void set_thread_attributes(const Host& host, const std::set<std::int64_t>& tids) {
+    Words items;
+    for (const std::int64_t tid : tids) {
+        items.push_back(std::to_string(tid));
+    }
+    if (!items.empty()) {
+        set_list(host, "threads", items);
     }
 }
 

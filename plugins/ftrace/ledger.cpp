@@ -176,6 +176,21 @@ std::string Ledger::want_atrace(const std::string& program, const std::set<std::
     return problem;
 }
 
+Words Ledger::foreign_atrace() {
+    const MeetingPlace::Turn turn(place_, 0);
+    load();
+    Words names;
+    for (const Entry& entry : entries_) {
+        const auto is_ours = [&](const Entry& other) {
+            return other.holder == place_.name() && entry.is_same_change(other);
+        };
+        if (entry.is_atrace() && std::none_of(entries_.begin(), entries_.end(), is_ours)) {
+            names.push_back(entry.file);
+        }
+    }
+    return names;
+}
+
 std::string Ledger::update_atrace(const std::string& program) const {
     std::set<std::string> tags;
     std::set<std::string> apps;

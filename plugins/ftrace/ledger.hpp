@@ -35,6 +35,8 @@ public:
     bool is_held(const std::string& file);
     /// Returns why it failed, or nothing.
     std::string want_atrace(const std::string& program, const std::set<std::string>& tags, const Words& apps);
+    /// The tags and apps that are on for other captures alone. Throws Busy rather than wait for a turn.
+    Words foreign_atrace();
 
 private:
     enum class Kind : char {

@@ -48,6 +48,7 @@ Recording::Recording(const Folder& top, Request& request)
     if (!is_empty()) {
         set_attributes(host_, recorded_, layout_, cpus_);
         set_syscall_attributes(host_, recorded_, selection_, syscall_names_);
+        set_string_attributes(top_, recorded_);
     }
 }
 
@@ -115,7 +116,7 @@ Buffer* Recording::top_buffer_for(const std::string& purpose) {
 void Recording::enable_events() {
     Buffer& buffer = main_buffer();
     if (!selection_.events.empty()) {
-        scope_.limit_events(buffer);
+        set_thread_attributes(host_, scope_.limit_events(buffer));
     }
     Words unfiltered;
     for (auto& [path, event] : selection_.events) {
@@ -213,6 +214,25 @@ void Recording::start_atrace() {
     }
 }
 
+// A marker does not say which tag wrote it, so the user can only be told.
+void Recording::tell_of_foreign_sections() {
+    constexpr std::uint64_t second = 1'000'000'000;
+    if (!selection_.markers || (!has_stopped_ && host_.now() < next_look_at_atrace_)) {
+        return;
+    }
+    try {
+        Words fresh = ledger_.foreign_atrace();
+        std::erase_if(fresh, [this](const std::string& name) { return !foreign_sections_.insert(name).second; });
+        if (!fresh.empty()) {
+            host_.warn("another capture has turned on atrace's " + joined(fresh, ", ") +
+                       ", so those sections are in this one too; ftrace.marker_filter can drop them by name or pid");
+        }
+        next_look_at_atrace_ = host_.now() + second;
+    } catch (const Busy& busy) {
+        host_.debug(busy.what());
+    }
+}
+
 void Recording::make_readers() {
     for (Buffer& buffer : buffers_) {
         if (buffer.events.empty()) {
@@ -269,6 +289,7 @@ void Recording::read() {
     for (const auto& reader : readers_) {
         reader->read(has_stopped_);
     }
+    tell_of_foreign_sections();
 }
 
 void Recording::stop() {

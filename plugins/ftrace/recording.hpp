@@ -29,6 +29,7 @@ private:
     void take_printk();
     void take_function_graph();
     void start_atrace();
+    void tell_of_foreign_sections();
     void make_readers();
     void settle_counters(Request& request) const;
 
@@ -43,6 +44,8 @@ private:
     std::map<std::string, std::string> problems_; ///< by item, for the counters' sake
     Events recorded_;
     bool has_stopped_ = false;
+    std::set<std::string> foreign_sections_;
+    std::uint64_t next_look_at_atrace_ = 0;
 
     // They go in the opposite order: files are closed before the ledger removes their instance.
     Ledger ledger_;

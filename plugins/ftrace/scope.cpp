@@ -31,6 +31,10 @@ Scope::Scope(const Host& host, const Request& request, const Settings& settings)
     if (!request.system_wide() && !settings.whole_system) {
         pids_.insert(request.pids().begin(), request.pids().end());
     }
+    if (!host.option("cgroup").empty()) {
+        host.warn(std::string("--cgroup does not limit kernel events: they are those of ") +
+                  (pids_.empty() ? "the whole system" : "the command or of -p"));
+    }
 }
 
 std::set<std::int64_t> Scope::threads() const {
@@ -52,8 +56,11 @@ std::set<std::int64_t> Scope::threads() const {
     return tids;
 }
 
-void Scope::limit(Buffer& buffer, const std::string& file, const std::string& fork_option) const {
-    const auto give_up = [this](const std::string& why) { host_.warn("events are those of the whole system: " + why); };
+std::set<std::int64_t> Scope::limit(Buffer& buffer, const std::string& file, const std::string& fork_option) const {
+    const auto give_up = [this](const std::string& why) {
+        host_.warn("events are those of the whole system: " + why);
+        return std::set<std::int64_t>();
+    };
     if (!is_in_first_pid_namespace(host_)) {
         return give_up("the kernel's pid filter does not know this container's pids");
     }
@@ -80,19 +87,22 @@ void Scope::limit(Buffer& buffer, const std::string& file, const std::string& fo
             break;
         }
         if (const int error = buffer.folder().append(file, as_text(fresh))) {
-            return host_.warn("the events of some of the target's threads are missing: " + error_text(error));
+            host_.warn("the events of some of the target's threads are missing: " + error_text(error));
+            break;
         }
     }
+    return known;
 }
 
-void Scope::limit_events(Buffer& buffer) const {
+std::set<std::int64_t> Scope::limit_events(Buffer& buffer) const {
     if (pids_.empty()) {
-        return;
+        return {};
     }
     if (buffer.is_private()) {
         return limit(buffer, "set_event_pid", "options/event-fork");
     }
     host_.warn("events are those of the whole system: the top-level buffer is shared");
+    return {};
 }
 
 void Scope::limit_functions(Buffer& buffer) const {

@@ -12,11 +12,12 @@ public:
     Scope(const Host& host, const Request& request, const Settings& settings);
 
     /// Each also takes in the threads and children that come later, and warns where the kernel cannot do it.
-    void limit_events(Buffer& buffer) const;
+    /// The first returns the threads so far, or none for the whole system.
+    std::set<std::int64_t> limit_events(Buffer& buffer) const;
     void limit_functions(Buffer& buffer) const;
 
 private:
-    void limit(Buffer& buffer, const std::string& file, const std::string& fork_option) const;
+    std::set<std::int64_t> limit(Buffer& buffer, const std::string& file, const std::string& fork_option) const;
     std::set<std::int64_t> threads() const;
 
     const Host& host_;

@@ -82,6 +82,7 @@ std::vector<Option> declared_options() {
         yes_or_no("efficient_ftrace", "Store the kernel's binary pages, and not its text", "true",
                   GHARIAL_OPTION_SHARED),
         one_of("target,system", "scope", "Whose events are recorded when there is a command or a pid", "target"),
+        remote_text("cgroup", "It does not limit kernel events, and a warning says so", GHARIAL_OPTION_SHARED),
         one_of("private,top", "buffer", "A tracing instance of this capture's own, or the top-level buffer", "private"),
         yes_or_no("keep_existing", "Also take what the top-level buffer holds, such as a boot-time trace", "false"),
         up_to(1 << 18, "buffer_kb", "The kernel's buffer for each CPU; 0 sizes it from the machine's memory", "0"),

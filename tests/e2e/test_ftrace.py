@@ -13,6 +13,7 @@ pytest_plugins = ["ftrace_support"]
 pytestmark = [needs_provider, pytest.mark.usefixtures("tracefs")]
 
 ENTER, EXIT = "raw_syscalls/sys_enter", "raw_syscalls/sys_exit"
+LANDLOCK_RESTRICT_SELF = 446  # on every architecture
 
 
 @pytest.mark.parametrize("isolation", ["host", "process"])
@@ -160,6 +161,42 @@ def test_bprint_in_an_instance_brings_a_warning_that_offers_the_top_level_buffer
     capture, said = lab.record("ftrace/bprint,syscall/getppid", CALLS, 3)
     assert "ftrace/bprint is not recorded" in said and "--set ftrace.buffer=top" in said
     assert hits(capture)[ENTER] == 3
+
+
+def test_a_pointer_to_one_of_the_kernels_constant_strings_is_shown_as_its_text(lab, tracefs):
+    if not (tracefs / "events/rcu/rcu_utilization").exists():
+        pytest.skip("this kernel has no rcu/rcu_utilization")
+    capture, _ = lab.record("rcu/rcu_utilization", "sleep", 0.01)
+    result = run("report", capture, "--events")
+    assert "rcu/rcu_utilization: Start context switch\n" in result.stdout and result.stderr == ""
+
+
+def test_the_last_system_calls_have_names_though_the_table_is_longer_than_one_attribute(lab):
+    call = f"import ctypes; ctypes.CDLL(None).syscall({LANDLOCK_RESTRICT_SELF}, -1, 0)"
+    figures = report(lab.record("raw_syscalls/*", sys.executable, "-c", call)[0])
+    assert "landlock_restrict_self" in [row["name"] for row in figures["syscalls"]]
+
+
+def test_run_queue_latency_is_of_the_command_and_not_of_those_that_it_meets(lab):
+    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*pin, "sh", "-c", "while :; do :; done"]) as other:
+        try:
+            capture, _ = lab.record("sched/*", *pin, "sh", "-c", "for n in 1 2 3 4 5; do sleep 0.02; done")
+        finally:
+            other.kill()
+    assert other.pid in [event["tid"] for event in listed(capture, "sched_switch")]
+    waited = report(capture)["run_queue"]
+    assert [row["name"] for row in waited].count("sleep") == 5 and len(waited) == 6
+
+
+def test_a_cgroup_brings_a_warning_that_it_does_not_limit_events(lab):
+    _, said = lab.record("sched_process_fork", "--cgroup", "/", "-a", "true")
+    assert "--cgroup does not limit kernel events: they are those of the whole system" in said
+
+
+def test_a_flood_leaves_no_disk_space_reserved_beyond_its_end(lab):
+    data = (lab.record("syscall/getppid", CALLS, 90_000)[0] / "0000000000").stat()
+    assert data.st_size > 1 << 20 and data.st_blocks * 512 < data.st_size + (1 << 20)
 
 
 def test_kernel_symbols_are_stored_only_for_events_with_addresses(lab):

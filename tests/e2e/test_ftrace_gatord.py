@@ -38,8 +38,10 @@ def test_the_reference_captures_command_line(lab, tracefs):
     run(*flags.split(), workload, 1, 1, "io", program=GATORD, cwd=lab.folder)
 
     capture, rounds = lab.folder / "f.apc", int((lab.folder / "gauge").read_text())
+    # Until its first switch, the workload is listed under the name that it had before exec.
+    (tid,) = {event["tid"] for event in listed(capture, "net_dev_xmit") if event["comm"] == workload.name}
     for name in ("sys_enter_fdatasync", "net_dev_xmit"):
-        assert sum(event["comm"] == workload.name for event in listed(capture, name)) == rounds
+        assert sum(event["tid"] == tid for event in listed(capture, name)) == rounds
         assert apc_check(capture)["ftrace_events"][name] >= rounds
     found = report(capture)["counters"]
     assert found["ftrace_test_fdatasync"]["sum"] >= rounds and found["ftrace_test_xmit"]["sum"] >= 1000 * rounds

@@ -160,6 +160,8 @@ def test_atrace_has_the_union_of_the_running_captures_tags_and_apps(lab, tracefs
     with lab.start("gfx", "-a", atrace_apps="com.a,--evil", **options) as first:
         with lab.start("atrace/am", "-a", "-C", "atrace_view", **options) as second:
             run_calls(3, tracefs / "trace_marker", word + "frame")
+            first.await_line("another capture has turned on atrace's am, view,")
+            second.await_line("another capture has turned on atrace's gfx, com.a,")
             first.end(signal.SIGINT)
             second.process.kill()
         lab.record("", "true")

@@ -122,6 +122,29 @@ def test_each_kind_of_field_is_decoded_or_kept_raw(tmp_path):
     assert "\x1b" not in tools("report", tmp_path / "a.apc", "--events").stdout
 
 
+@pytest.mark.parametrize("long_size", [4, 8])
+def test_the_kernels_constant_strings_and_trace_printk(tmp_path, long_size):
+    strings = {"ftrace.strings": '0xc0002000 : "a, b"\n0xc0002010 : "x"'}
+    trace = Trace(long_size, attributes=strings | {"ftrace.strings.2": '0xc0002020 : "job %d of %s\\n"'})
+    phase = trace.define("test/phase", "const char * s:L", '"in %s", REC->s')
+    head, printed = "unsigned long ip:L; const char * ", '"%ps: %s", (void *)REC->ip, REC->'
+    bputs = trace.define("ftrace/bputs", head + "str:L", printed + "str")
+    bprint = trace.define("ftrace/bprint", head + "fmt:L; u32 buf[]:0", printed + "fmt")
+    job = bprint(ip=0xC0001100, fmt=0xC0002020, buf=struct.pack("<i", -7) + b"npu\0")
+    trace.cpu((1, phase(s=0xC0002000)), (2, bputs(ip=0xC0001100, str=0xC0002010)), (3, job))
+    capture = trace.capture()
+    capture.kallsyms(KALLSYMS)
+    events, warnings = listing_of(capture.write(tmp_path / "a.apc"))
+    assert [event["text"] for event in events] == ["in a, b", "handle_it: x", "handle_it: job -7 of npu"]
+    assert events[0]["fields"] == {"s": "a, b"} and "undecoded" not in events[0] and warnings == ""
+
+
+def test_a_groups_list_may_go_on_in_a_second_attribute(tmp_path):
+    trace = Trace(own_stream=False, attributes={"ftrace.group.acme": "9", "ftrace.group.acme.2": "300"})
+    trace.cpu((1, trace["test/tick"]()))
+    assert trace.figures(tmp_path)["events"] == {"acme/tick": 1}
+
+
 def test_brackets_in_a_print_format_keep_their_meaning(tmp_path):
     trace = Trace()
     sums = "REC->n & (1 | 8), !(REC->n & 1), 24 / (REC->n - 2) + 1, REC->n * (int)(1 + 1)"

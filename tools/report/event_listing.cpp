@@ -133,7 +133,8 @@ private:
         }
         for (const TraceField& field : event.kind->format.fields) {
             if (!field.is_common && !event.record.empty()) {
-                add_field(field, field.bytes_in(event.record));
+                const auto string = names_.string_of(field, event.record);
+                string ? add_member(field.name, *string) : add_field(field, field.bytes_in(event.record));
             }
         }
         out_ += '}';

@@ -59,6 +59,8 @@ public:
     }
 
     void finish(const TraceThreads& threads, TraceFigures& figures) {
+        // The others ran unseen for some of the time that they seem to have waited.
+        std::erase_if(run_queue_, [&](const auto& thread) { return !threads.is_followed(thread.first); });
         for (auto& [tid, thread] : run_queue_) {
             thread.task = {threads.pid_of(tid), tid};
             thread.name = threads.name_of(tid);

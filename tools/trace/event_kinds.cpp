@@ -91,12 +91,24 @@ void assign_role(EventKind& kind) {
 
 } // namespace
 
+std::vector<std::string_view> attribute_items(const CaptureIndex& index, const std::string& name, char separator) {
+    std::vector<std::string_view> items;
+    std::string_view part = index.attribute(name);
+    for (int next = 2; !part.empty(); part = index.attribute(name + '.' + std::to_string(next++))) {
+        while (!part.empty()) {
+            items.push_back(take_until(part, separator));
+        }
+    }
+    return items;
+}
+
 EventKinds::EventKinds(const Capture& capture) : capture_(capture), pages_(page_layout_of(capture.index())) {
     constexpr std::string_view group_prefix = "ftrace.group.";
     for (const auto& [name, value] : capture.index().attributes()) {
         for (std::string_view ids = value; name.starts_with(group_prefix) && !ids.empty();) {
             if (const auto id = to_unsigned(take_until(ids, ','))) {
-                stated_groups_[*id] = name.substr(group_prefix.size(), 256);
+                std::string_view group = std::string_view(name).substr(group_prefix.size(), 256);
+                stated_groups_[*id] = take_until(group, '.'); // a long list goes on in GROUP.2
             }
         }
     }

@@ -16,6 +16,9 @@ struct PageLayout {
     bool is_guess = true; ///< the capture has no usable header_page
 };
 
+/// A list that is too long for one attribute goes on in NAME.2, NAME.3 and so on.
+std::vector<std::string_view> attribute_items(const CaptureIndex& index, const std::string& name, char separator = ',');
+
 /// The kinds of event in a capture, each with its group and its meaning. References hold as long as this does.
 class EventKinds {
 public:

@@ -87,16 +87,30 @@ struct ParsedFormat {
     bool is_usable = false;
 };
 
+void register_strings(tep_handle* handle, const EventKind& kind, const KernelNames& names) {
+    const std::vector<TraceField>& fields = kind.format.fields;
+    if (std::any_of(fields.begin(), fields.end(), [](const TraceField& field) { return field.is_text_pointer; })) {
+        for (const auto& [address, text] : names.strings()) {
+            // The library takes off the quotes and one newline, and would look before the start of a short text.
+            const std::string quoted = '"' + std::string(text) + (text.ends_with("\\n") ? "\"" : "\\n\"");
+            tep_register_print_string(handle, quoted.c_str(), address);
+        }
+    }
+}
+
 ParsedFormat parse_for_printing(const EventKind& kind, std::size_t long_size, NameResolver& resolver) {
     tep_handle* handle = tep_alloc();
     tep_set_long_size(handle, static_cast<int>(long_size));
     tep_set_file_bigendian(handle, TEP_LITTLE_ENDIAN);
     tep_set_function_resolver(handle, NameResolver::resolve, &resolver);
+    register_strings(handle, kind, resolver.names);
     tep_event* parsed = nullptr;
     const std::string text = with_guarded_brackets(kind.format.text);
-    // The library has no %c. Under the name "ftrace" it would take the fields in order, whatever the print format says.
-    const bool is_read = text.find("%c") == std::string::npos &&
-                         tep_parse_format(handle, &parsed, text.data(), text.size(), "events") == 0;
+    // The library has no %c. Under the name "ftrace" it would take the fields in order, whatever the print format says,
+    // but only under that name does it unpack the arguments of trace_printk().
+    const char* group = kind.path == "ftrace/bprint" ? "ftrace" : "events";
+    const bool is_read =
+        text.find("%c") == std::string::npos && tep_parse_format(handle, &parsed, text.data(), text.size(), group) == 0;
     return {handle, is_read && parsed != nullptr && (parsed->flags & TEP_EVENT_FL_FAILED) == 0};
 }
 

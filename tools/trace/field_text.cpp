@@ -1,9 +1,31 @@
 #include "tools/trace/field_text.hpp"
 
+#include "tools/trace/event_kinds.hpp"
+
+#include <gharial/parse.hpp>
+
 #include <charconv>
 #include <utility>
 
 namespace gharial::tools {
+
+KernelNames::KernelNames(KernelSymbols& symbols, const CaptureIndex& index) : symbols_(symbols) {
+    for (std::string_view line : attribute_items(index, "ftrace.strings", '\n')) {
+        const auto address = to_unsigned(take_word(line), 0); // 0xc0001000 : "text"
+        take_until(line, '"');
+        if (address && line.ends_with('"')) {
+            strings_.emplace(*address, line.substr(0, line.size() - 1));
+        }
+    }
+}
+
+std::optional<std::string_view> KernelNames::string_of(const TraceField& field, std::string_view record) const {
+    const auto address = field.is_text_pointer ? field.integer_in(record) : std::nullopt;
+    // A 32-bit pointer may be declared as signed.
+    const std::uint64_t mask = field.size == 4 ? UINT32_MAX : UINT64_MAX;
+    const auto found = address ? strings_.find(static_cast<std::uint64_t>(*address) & mask) : strings_.end();
+    return found == strings_.end() ? std::nullopt : std::optional(found->second);
+}
 
 KernelNames::Place KernelNames::find(std::uint64_t address) {
     const std::string_view function = symbols_.find(address).name;
@@ -48,8 +70,9 @@ void append_fields(std::string& text, const TraceEvent& event, KernelNames& name
             continue;
         }
         text.append(std::exchange(gap, " ")).append(field.name) += '=';
-        const auto bytes = field.bytes_in(event.record);
-        if (!bytes || field.shape == TraceField::Shape::text) {
+        const auto string = names.string_of(field, event.record);
+        const auto bytes = string ? string : field.bytes_in(event.record);
+        if (!bytes || string || field.shape == TraceField::Shape::text) {
             text += bytes.value_or("?");
             continue;
         }
@@ -75,7 +98,8 @@ void append_unnamed_addresses(std::string& text, const TraceEvent& event, Kernel
     for (const TraceField& field : event.kind->format.fields) {
         const auto value = field.may_be_address ? field.integer_in(event.record) : std::nullopt;
         const auto address = static_cast<std::uint64_t>(value.value_or(0));
-        if (value && text.find(names.find(address).function) == std::string::npos) {
+        if (value && !names.string_of(field, event.record) &&
+            text.find(names.find(address).function) == std::string::npos) {
             text.append(" [").append(field.name).append("=").append(names.name(address)) += ']';
         }
     }

@@ -2,6 +2,7 @@
 
 // An event's fields as text, with names for the kernel's addresses.
 
+#include "tools/capture/capture_index.hpp"
 #include "tools/symbols/kernel_symbols.hpp"
 #include "tools/trace/trace_event.hpp"
 
@@ -16,14 +17,20 @@ public:
         std::uint64_t offset = 0;
     };
 
-    explicit KernelNames(KernelSymbols& symbols) : symbols_(symbols) {}
+    KernelNames(KernelSymbols& symbols, const CaptureIndex& index);
 
     Place find(std::uint64_t address);
     /// "schedule+0x1c", or empty.
     std::string name(std::uint64_t address);
 
+    /// The kernel's constant strings by address, with its backslash escapes.
+    const std::unordered_map<std::uint64_t, std::string_view>& strings() const { return strings_; }
+    /// What a `char *` field points to, if that is one of them.
+    std::optional<std::string_view> string_of(const TraceField& field, std::string_view record) const;
+
 private:
     KernelSymbols& symbols_;
+    std::unordered_map<std::uint64_t, std::string_view> strings_;
     std::unordered_map<const char*, std::uint64_t> starts_; ///< by the place of the function's name
 };
 

@@ -1,3 +1,4 @@
+#include "tools/trace/event_kinds.hpp"
 #include "tools/trace/span_finder.hpp"
 
 #include <gharial/parse.hpp>
@@ -33,8 +34,7 @@ bool could_be_same_call(const TraceSpan& call, std::optional<std::int64_t> numbe
 } // namespace
 
 SyscallFinder::SyscallFinder(const CaptureIndex& index, SpanReceiver receiver) : receiver_(std::move(receiver)) {
-    for (std::string_view table = index.attribute("ftrace.syscalls"); !table.empty();) {
-        std::string_view entry = take_until(table, ',');
+    for (std::string_view entry : attribute_items(index, "ftrace.syscalls")) {
         if (const auto number = to_integer(take_word(entry))) {
             names_[*number] = trim(entry);
         }

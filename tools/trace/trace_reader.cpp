@@ -24,8 +24,8 @@ std::string short_list(const std::set<std::string>& names) {
 
 TraceReader::TraceReader(const Capture& capture, const TraceStore& store, const Processes& processes,
                          KernelSymbols& kernel)
-    : capture_(capture), store_(store), kinds_(capture), threads_(processes), names_(kernel),
-      printer_(names_, kinds_.pages().long_size) {}
+    : capture_(capture), store_(store), kinds_(capture), threads_(processes, capture.index()),
+      names_(kernel, capture.index()), printer_(names_, kinds_.pages().long_size) {}
 
 std::unique_ptr<EventSource> TraceReader::open(const Lane& lane, TraceDamage& damage) {
     const auto start = static_cast<std::uint64_t>(capture_.index().summary().value_or(Summary{}).start);
@@ -153,6 +153,12 @@ void TraceReader::deliver(TraceItem item, std::optional<std::string_view> printe
         return;
     }
     threads_.complete(event);
+    if (Use& use = uses_[event.kind->number]; use.wants_text && !use.has_unknown_string && !event.record.empty()) {
+        const std::vector<TraceField>& fields = event.kind->format.fields;
+        use.has_unknown_string = std::any_of(fields.begin(), fields.end(), [&](const TraceField& field) {
+            return field.is_text_pointer && !names_.string_of(field, event.record);
+        });
+    }
     if (printed) {
         text_ = printed->substr(0, printed->find_last_not_of('\n') + 1);
         append_unnamed_addresses(text_, event, names_);
@@ -205,7 +211,8 @@ std::vector<std::string> TraceReader::warnings() const {
     for (std::size_t number = 0; number < uses_.size(); ++number) {
         const EventKind& kind = kinds_.all()[number];
         for (const TraceField& field : kind.format.fields) {
-            if (uses_[number].wants_text && (field.is_text_pointer || field.is_opaque)) {
+            if (uses_[number].wants_text &&
+                ((field.is_text_pointer && uses_[number].has_unknown_string) || field.is_opaque)) {
                 (field.is_opaque ? opaque : pointers).insert(kind.path + '.' + field.name);
             }
         }

@@ -34,6 +34,7 @@ private:
     struct Use {
         std::uint64_t hits = 0;
         bool wants_text = false;
+        bool has_unknown_string = false;
     };
 
     std::unique_ptr<EventSource> open(const Lane& lane, TraceDamage& damage);

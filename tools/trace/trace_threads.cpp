@@ -1,12 +1,26 @@
 #include "tools/trace/trace_threads.hpp"
 
+#include "tools/trace/event_kinds.hpp"
+
+#include <gharial/parse.hpp>
+
 namespace gharial::tools {
 
-TraceThreads::TraceThreads(const Processes& processes) {
+TraceThreads::TraceThreads(const Processes& processes, const CaptureIndex& index) {
+    for (const std::string_view tid : attribute_items(index, "ftrace.threads")) {
+        follow(to_integer(tid));
+    }
     for (const Thread& thread : processes.threads()) {
         threads_[thread.task.tid] = {thread.task.pid, processes.task_name(thread.task.tid)};
+        follow(followed_.empty() ? 0 : thread.task.tid);
     }
     threads_[0] = {0, "<idle>"};
+}
+
+void TraceThreads::follow(std::optional<std::int64_t> tid) {
+    if (tid && *tid > 0) {
+        followed_.insert(static_cast<std::int32_t>(*tid));
+    }
 }
 
 void TraceThreads::learn(std::optional<std::int64_t> tid, std::string_view name) {
@@ -20,6 +34,14 @@ void TraceThreads::learn(std::optional<std::int64_t> tid, std::string_view name)
 
 void TraceThreads::complete(TraceEvent& event) {
     learn(event.task.tid, event.task_name);
+    if (followed_.contains(event.task.tid)) {
+        const std::string& path = event.kind->path;
+        if (path == "sched/sched_process_fork") {
+            follow(event.integer("child_pid"));
+        } else if (path == "sched/sched_wakeup_new" || path == "task/task_newtask") {
+            follow(event.integer("pid"));
+        }
+    }
     switch (event.kind->role) {
     case EventRole::task_switch:
         learn(event.integer("prev_pid"), event.string("prev_comm"));
