@@ -37,7 +37,7 @@ fi
 
 need "${build_packages[@]}" "${lint_packages[@]}"
 files '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format "${format_flags[@]}"
-files dev .ci/run tests/arm/arm-run packaging/init.d '*.sh' | xargs -0 shellcheck --external-sources
+files dev .ci/run tests/arm/arm-run packaging/init.d 'tests/e2e/android/*' '*.bash' '*.sh' | xargs -0 shellcheck --external-sources
 lint_python
 
 cmake --preset lint --log-level=WARNING >/dev/null

@@ -13,11 +13,14 @@ test_packages=(
     python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1
     iproute2 openssh-client openssh-server
     rustc g++-12-multilib libc++-dev libc++abi-dev
-    dpkg-dev file groff-base bash-completion
+    make dpkg-dev file groff-base bash-completion
 )
 declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
-full_test_packages=(linux-perf xz-utils liblzma-dev time debuginfod systemd nodejs gcc-i686-linux-gnu libc6-dev-i386-cross)
+full_test_packages=(
+    linux-perf xz-utils liblzma-dev time debuginfod systemd nodejs gcc-i686-linux-gnu libc6-dev-i386-cross
+    zsh fish tcsh
+)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
 need() {

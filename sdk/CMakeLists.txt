@@ -24,6 +24,7 @@ set_target_properties(gharial_fake_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BA
 target_compile_options(gharial_fake_host PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 add_subdirectory(pmu)
+add_subdirectory(regex)
 include(cmake/GharialPlugin.cmake)
 include(cmake/Ship.cmake)
 

@@ -7,11 +7,9 @@ pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
 find_library(GHARIAL_IBERTY iberty REQUIRED)
 
 gharial_sources_in(sources capture process symbols unwind trace report)
-# A counter's regex means the same here as in the agent, and takes linear time.
-list(APPEND sources ../plugins/fs_poll/regex_matcher.cpp ../plugins/fs_poll/regex_program.cpp)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
-  PUBLIC gharial_base gharial_events
+  PUBLIC gharial_base gharial_events gharial::regex
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB
     ${GHARIAL_IBERTY} ${CMAKE_DL_LIBS})
 

@@ -7,6 +7,7 @@
 
 #include <gharial/parse.hpp>
 
+#include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
 #include <sys/stat.h>
@@ -35,6 +36,21 @@ void become_user(const std::string& name) {
     ::setenv("HOME", user->pw_dir, 1);
     ::setenv("USER", user->pw_name, 1);
     ::setenv("LOGNAME", user->pw_name, 1);
+}
+
+void leave_agent_behind() {
+    const int null = ::open("/dev/null", O_RDWR);
+    if (null < 0 || ::setsid() < 0 || ::chdir("/") != 0) {
+        throw system_failure("cannot part the command from the server", errno);
+    }
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        ::dup2(null, stream);
+    }
+    if (null > STDERR_FILENO) {
+        ::close(null);
+    }
+    ::clearenv();
+    ::setenv("PATH", "/usr/local/bin:/usr/bin:/bin", 1);
 }
 
 /// 0, or why it cannot be run.
@@ -70,6 +86,9 @@ std::string find_program(const std::string& name) {
 }
 
 void run_when_released(Session session, const Signals& signals, Channel& gate) {
+    if (session.is_for_guest) {
+        leave_agent_behind();
+    }
     if (!session.user.empty()) {
         become_user(session.user);
     }

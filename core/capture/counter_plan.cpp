@@ -60,7 +60,11 @@ public:
             return report_unknown(choice);
         }
         if (counter->is_slot && !choice.event_code) {
-            throw Error(choice.origin, formatted("{0} is a slot, which needs an event: write {0}:CODE", counter->name));
+            return reject(choice, formatted("{0} is a slot, which needs an event: write {0}:CODE", counter->name));
+        }
+        if (const auto place = places_.find(counter);
+            counter->is_slot && place != places_.end() && plan_[place->second].event_code != choice.event_code) {
+            return reject(choice, formatted("the slot {} is given two events", counter->name));
         }
         if (!counter->is_slot && choice.event_code && !choice.may_be_absent &&
             choice.event_code != counter->event_code) {
@@ -112,6 +116,14 @@ public:
     }
 
 private:
+    /// A server keeps a configuration.xml, so a fault in one choice must not spoil every later session.
+    void reject(const CounterChoice& choice, const std::string& fault) {
+        if (!choice.may_be_absent) {
+            throw Error(choice.origin, fault);
+        }
+        notes_.add(formatted("{}: {}; that choice is left out", choice.origin.text(), fault));
+    }
+
     /// gatord records nothing else by default.
     bool counts_on_cpu_pmu(const CounterInfo& counter) const {
         const auto& clusters = registry_.machine().clusters;
@@ -139,9 +151,6 @@ private:
         PlannedCounter& planned = plan_[place->second];
         planned.is_by_default = false;
         if (counter.is_slot) {
-            if (!is_new && planned.event_code != choice.event_code) {
-                throw Error(choice.origin, formatted("the slot {} is given two events", counter.name));
-            }
             planned.event_code = choice.event_code;
         }
         planned.sample_period = choice.sample_period != 0 ? choice.sample_period : planned.sample_period;

@@ -54,7 +54,7 @@ void open_listeners(Listeners& listeners, const Arguments& arguments) {
     if (arguments.discovery) {
         listeners.answer_searches();
         if (listeners.beacons().empty()) {
-            throw Error("--discovery needs a TCP address; add --listen HOST:PORT");
+            throw Error("--discovery needs a TCP address; add --listen :PORT");
         }
     }
 }

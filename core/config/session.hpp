@@ -67,6 +67,7 @@ struct Session {
     std::vector<std::string> command;
     std::string working_directory;
     std::string user;
+    bool is_for_guest = false; ///< the command gets none of the agent's environment, terminal or streams
     std::vector<int> pids;
     std::optional<AwaitedProcess> awaited;
     bool system_wide = false;

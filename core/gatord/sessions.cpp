@@ -48,6 +48,9 @@ void apply_counter_flags(const GatordFlags& flags, Session& session) {
 }
 
 void apply_process_flags(const GatordFlags& flags, Session& session) {
+    if (!session.pids.empty() && !flags.is_system_wide) {
+        throw Error("this gatord records only what its own flags name, so a client cannot choose a process");
+    }
     session.system_wide = flags.is_system_wide;
     if (!flags.command.empty()) {
         session.command = flags.command;
@@ -101,6 +104,13 @@ void apply_gatord_flags(const GatordFlags& flags, Session& session) {
         session.shared.try_emplace("kernel", Setting{"no", {"gatord's default"}});
     }
     for (const auto& [name, setting] : flags.shared) {
+        // A provider's own option would beat the flag.
+        for (auto& [provider, own] : session.providers) {
+            if (const auto option = own.options.find(name);
+                option != own.options.end() && option->second.is_from_client) {
+                own.options.erase(option);
+            }
+        }
         // Binary data is what providers give unless they are told otherwise.
         if (name == "efficient_ftrace" && setting.value == "true") {
             session.shared.erase(name);

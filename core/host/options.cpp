@@ -83,6 +83,12 @@ std::vector<message::Pair> resolve_options(const std::string& provider, const st
             const auto setting = settings->find(names.back());
             if (setting != settings->end() &&
                 (settings != &sources.shared || (option.flags & GHARIAL_OPTION_SHARED) != 0)) {
+                if (sources.is_memory_capped && setting->second.is_from_client &&
+                    (option.flags & GHARIAL_OPTION_SIZES_MEMORY) != 0) {
+                    throw Error(setting->second.origin,
+                                formatted("a client cannot set {}.{}, because the board file caps memory", provider,
+                                          option.name));
+                }
                 values.back().value = checked_value(provider, option, setting->second);
             }
         }

@@ -10,6 +10,7 @@ struct OptionSources {
     const Settings& board;
     const Settings& shared; ///< only for options that are declared as shared
     const Settings& session;
+    bool is_memory_capped = false; ///< by the board file
 };
 
 /// A value for each declared option, in the form that the ABI promises. Throws Error for a value of the wrong type

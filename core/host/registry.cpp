@@ -107,7 +107,8 @@ void Registry::configure(const Environment& environment, const Session& session,
             const auto own = session.providers.find(lower_case(provider.name()));
             provider.option_values = resolve_options(provider.name(), provider.about.options,
                                                      {provider.rules().options, session.shared,
-                                                      own != session.providers.end() ? own->second.options : none});
+                                                      own != session.providers.end() ? own->second.options : none,
+                                                      environment.board.memory_bytes.has_value()});
         }
     }
     report_unused_settings(providers(), environment.board, session, notes);

@@ -2,8 +2,12 @@
 
 #include "core/apc/capture_info.hpp"
 #include "core/apc/frame_sink.hpp"
+#include "core/base/clock.hpp"
 
 namespace gharial::core {
+
+/// The longest time between two flushes. With a provider's own tick, data reaches the disk within 250 ms.
+constexpr std::uint64_t longest_tick = 100 * millisecond;
 
 /// Whoever a recording is for: a directory, or a client. Calls come in this order.
 class Outlet {

@@ -13,9 +13,6 @@
 namespace gharial::core {
 namespace {
 
-/// With a provider's own tick, data reaches the disk within 250 ms.
-constexpr std::uint64_t longest_tick = 100 * millisecond;
-
 void sleep_until(std::uint64_t deadline, int first_fd, int second_fd) {
     pollfd watched[] = {{first_fd, POLLIN, 0}, {second_fd, POLLIN, 0}};
     const timespec timeout = time_until(deadline);

@@ -39,12 +39,26 @@ void ClientOutlet::write(std::string_view frames, Then then) {
         wire::append_message(batch_, static_cast<std::uint8_t>(wire::Response::data), frames.substr(sizeof size, size));
         frames.remove_prefix(sizeof size + size);
     }
-    // Flushes come on ticks, which may be a little early.
-    const bool is_due = then == Then::flush && now() + 5 * millisecond >= last_send_ + live_period_;
+    // Flushes come on ticks, so this one sends if the next would be too late.
+    const bool is_due = then == Then::flush && now() + longest_tick > next_send_ + 5 * millisecond;
     if (is_due || then == Then::end || batch_.size() >= batch_limit) {
-        last_send_ = is_due ? now() : last_send_;
+        next_send_ = is_due ? now() + live_period_ : next_send_;
         link_.connection().queue_bytes(std::exchange(batch_, {}));
-        link_.await_unsent_at_most(may_wait_ ? backlog_limit : SIZE_MAX);
+        await_unsent_at_most(!may_wait_ ? SIZE_MAX : then == Then::end ? 0 : backlog_limit);
+    }
+}
+
+void ClientOutlet::await_unsent_at_most(std::size_t bytes) {
+    wire::Connection& connection = link_.connection();
+    for (link_.send_some(); !link_.failure() && connection.unsent() > bytes; link_.send_some()) {
+        connection.wait(now() + 250 * millisecond, hears_pings_);
+        try {
+            while (const auto command = hears_pings_ ? connection.take_message() : std::nullopt) {
+                hears_pings_ = !command->is(wire::Command::ping) || !obey(*command);
+            }
+        } catch (const Error&) {
+            hears_pings_ = false; // the capture is ending anyway
+        }
     }
 }
 

@@ -27,14 +27,17 @@ private:
     std::uint64_t size() const override { return size_; }
     const std::optional<std::string>& failure() const override { return link_.failure(); }
 
+    /// Answers pings meanwhile: a one-shot buffer can take minutes to send.
+    void await_unsent_at_most(std::size_t bytes);
     std::optional<std::string> obey(const wire::Message& command);
 
     ClientLink& link_;
     std::uint64_t live_period_;
-    std::uint64_t last_send_ = 0;
+    std::uint64_t next_send_ = 0;
     std::string batch_; ///< messages that wait for the live period
     std::uint64_t size_ = 0;
     bool may_wait_ = false;
+    bool hears_pings_ = true;
     bool has_more_commands_ = true; ///< some may have come with the one that started the capture
 };
 

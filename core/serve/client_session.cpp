@@ -73,6 +73,7 @@ void ClientSession::confine(Session& session) const {
             throw Error(formatted("{} may run commands only as itself, and not as {}", peer_.name, session.user));
         }
         session.user = std::to_string(*peer_.uid);
+        session.is_for_guest = true;
     }
 }
 

@@ -74,12 +74,20 @@ public:
     }
 
 private:
-    /// Providers load more than once in a conversation, and would repeat their warnings.
+    /// Providers load more than once in a conversation, and would repeat their warnings. Warnings quote the client,
+    /// who must not fill the server's log with them.
     bool hear(std::string_view line) {
-        constexpr std::size_t most_lines = 1000;
-        if (said_.size() >= most_lines ? line.starts_with("warning") : !said_.emplace(line).second) {
+        constexpr std::size_t most_warning_bytes = std::size_t{128} << 10;
+        if (said_.contains(line)) {
             return true;
         }
+        if (line.starts_with("warning")) {
+            if (warning_bytes_ + line.size() > most_warning_bytes) {
+                return true;
+            }
+            warning_bytes_ += line.size();
+        }
+        said_.emplace(line);
         if (log_) {
             log_->add(line);
         }
@@ -258,6 +266,7 @@ private:
     bool shares_console_;
     bool is_ending_ = false;
     std::set<std::string, std::less<>> said_;
+    std::size_t warning_bytes_ = 0;
     std::optional<CaptureLog> log_;
     std::optional<ClientSession> session_;
     std::optional<CaptureInfo> outlook_;

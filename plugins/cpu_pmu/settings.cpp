@@ -66,13 +66,14 @@ std::vector<Option> declared_options() {
          .maximum = 1 << 20,
          .name = "ring_kib",
          .description = "KiB of the kernel's buffer on each CPU, rounded up to a power of two; 0 suits the sample rate",
-         .default_value = "0"},
+         .default_value = "0",
+         .flags = GHARIAL_OPTION_SIZES_MEMORY},
         {.type = GHARIAL_OPTION_INTEGER,
          .maximum = 1 << 30,
          .name = "ring_pages",
          .description = "The same in pages; unless it is 0, it goes before ring_kib",
          .default_value = "0",
-         .flags = GHARIAL_OPTION_SHARED},
+         .flags = GHARIAL_OPTION_SHARED | GHARIAL_OPTION_SIZES_MEMORY},
         {.type = GHARIAL_OPTION_CHOICE,
          .name = "inherit",
          .description = "Follow a target's other threads and its children; poll and experimental mean yes",
@@ -177,7 +178,8 @@ std::vector<Option> declared_options() {
          .maximum = 1 << 20,
          .name = "spe_buffer_kib",
          .description = "KiB of SPE's buffer on each CPU, rounded up to a power of two",
-         .default_value = "4096"},
+         .default_value = "4096",
+         .flags = GHARIAL_OPTION_SIZES_MEMORY},
     };
 }
 

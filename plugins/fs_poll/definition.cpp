@@ -1,6 +1,6 @@
 #include "plugins/fs_poll/definition.hpp"
 
-#include "plugins/fs_poll/regex_matcher.hpp"
+#include <gharial/regex/matcher.hpp>
 
 #include <gharial/file_source.hpp>
 #include <gharial/parse.hpp>
@@ -21,7 +21,8 @@ Reading number_in_group(std::string_view group) {
 
 class RegexSource : public FileSource {
 public:
-    RegexSource(std::string path, RegexProgram program) : FileSource(std::move(path)), matcher_(std::move(program)) {}
+    RegexSource(std::string path, regex::RegexProgram program)
+        : FileSource(std::move(path)), matcher_(std::move(program)) {}
 
 private:
     Reading decode(std::string_view text) override {
@@ -32,7 +33,7 @@ private:
         return matcher_.has_group() ? number_in_group(*group) : Reading::integer(1);
     }
 
-    RegexMatcher matcher_;
+    regex::RegexMatcher matcher_;
 };
 
 } // namespace
@@ -47,7 +48,7 @@ Definition::Definition(std::string_view counter, const Attributes& attributes)
     }
     if (const std::string_view pattern = attributes.find("regex").value_or(""); !pattern.empty()) {
         try {
-            regex_ = compile_regex(pattern);
+            regex_ = regex::compile_regex(pattern);
         } catch (const std::invalid_argument& fault) {
             throw std::invalid_argument(std::string("its regex is not valid: ") + fault.what());
         }

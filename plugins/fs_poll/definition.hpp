@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugins/fs_poll/regex_program.hpp"
+#include <gharial/regex/program.hpp>
 
 #include <gharial/request.hpp>
 #include <gharial/source.hpp>
@@ -26,7 +26,7 @@ public:
 private:
     std::string counter_;
     std::string path_;
-    std::optional<RegexProgram> regex_;
+    std::optional<regex::RegexProgram> regex_;
 };
 
 } // namespace gharial::fs_poll

@@ -19,12 +19,14 @@ Option yes_or_no(const char* name, const char* description, const char* usual, s
             .flags = flags};
 }
 
-Option up_to(std::int64_t maximum, const char* name, const char* description, const char* usual) {
+Option up_to(std::int64_t maximum, const char* name, const char* description, const char* usual,
+             std::uint32_t flags = 0) {
     return {.type = GHARIAL_OPTION_INTEGER,
             .maximum = maximum,
             .name = name,
             .description = description,
-            .default_value = usual};
+            .default_value = usual,
+            .flags = flags};
 }
 
 Option one_of(const char* choices, const char* name, const char* description, const char* usual) {
@@ -85,7 +87,8 @@ std::vector<Option> declared_options() {
         remote_text("cgroup", "It does not limit kernel events, and a warning says so", GHARIAL_OPTION_SHARED),
         one_of("private,top", "buffer", "A tracing instance of this capture's own, or the top-level buffer", "private"),
         yes_or_no("keep_existing", "Also take what the top-level buffer holds, such as a boot-time trace", "false"),
-        up_to(1 << 18, "buffer_kb", "The kernel's buffer for each CPU; 0 sizes it from the machine's memory", "0"),
+        up_to(1 << 18, "buffer_kb", "The kernel's buffer for each CPU; 0 sizes it from the machine's memory", "0",
+              GHARIAL_OPTION_SIZES_MEMORY),
         up_to(100, "watermark", "Drain a buffer early when it is this many percent full; 0 for never", "25"),
         one_of("auto,mono_raw,mono,boot,global,local", "clock", "The kernel's trace clock", "auto"),
         yes_or_no("throttle_rss_stat", "Record kmem/rss_stat only in steps of 512 KiB, where the kernel can", "true"),

@@ -49,3 +49,4 @@ def records_and_reports(folder, prefix):
 def assert_shows_the_ramp(text):
     """`text` has the report of the counter that `gharial plugin new` starts with."""
     assert re.search(r"^  \w+_ramp +[\d.]+ +0 +[1-9] ", text, re.M), text
+    assert re.search(r"^  \w+_ramp +·*[▁-█]*(▁[▁-█]*█|█[▁-█]*▁)", text, re.M), text

@@ -86,6 +86,49 @@ def test_a_user_who_is_let_in_runs_commands_only_as_themselves(tmp_path):
             assert "only as itself" in ambitious.expect_error(ambitious.extend("command=true", "user=root"))
 
 
+@needs_root
+def test_a_guests_command_gets_nothing_of_the_servers(tmp_path):
+    flags = [*only_plugins(tmp_path, p={}), "--allow-user", "nobody", "--allow-command"]
+    with (
+        Server(tmp_path, *flags, listen=[abstract_name()], env={"ROOTS_SECRET": "1"}) as server,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        os.chmod(folder, 0o777)
+        with as_user(NOBODY):
+            client = Client(server.address)
+        with client:
+            script = f"echo forged; echo forged >&2; env >{folder}/env; echo $$ $(ps -o sid= $$) >{folder}/ids"
+            client.extend("command=sh", "command=-c", f"command={script}")
+            client.send(wire.START)
+            client.finish(None)
+        names = {line.partition("=")[0] for line in Path(folder, "env").read_text().splitlines()}
+        assert {"HOME", "PATH", "USER"} <= names
+        assert "ROOTS_SECRET" not in names
+        pid, session = Path(folder, "ids").read_text().split()
+        assert pid == session
+    assert "forged" not in server.said().splitlines()
+
+
+@pytest.mark.parametrize(
+    "entry", ["option=cpu_pmu=ring_kib=65536", "shared=ring_pages=16384", "option=ftrace=buffer_kb=65536"]
+)
+def test_a_client_cannot_go_round_the_boards_memory_cap(tmp_path, entry):
+    board = tmp_path / "board.yaml"
+    board.write_text("memory: 16M\n")
+    with Server(tmp_path, "--board", board) as server, Client(server.address) as client:
+        client.extend(entry)
+        assert "the board file caps memory" in client.expect_error(client.call(wire.START))
+
+
+def test_a_client_cannot_fill_the_servers_log(tmp_path):
+    with Server(tmp_path, *only_plugins(tmp_path, p={})) as server, Client(server.address) as client:
+        for number in range(20):
+            client.deliver(wire.configuration_xml(*(f"c{number}_{other}" + "x" * 1000 for other in range(100))))
+            client.request("counters")
+    assert "c0_0" in server.said()
+    assert len(server.said()) < 256 << 10
+
+
 def test_no_command_runs_without_the_flag(tmp_path):
     made = tmp_path / "made"
     with Server(tmp_path) as server, Client(server.address) as plain, Client(server.address) as ours:
@@ -98,15 +141,18 @@ def test_no_command_runs_without_the_flag(tmp_path):
 def test_a_client_names_no_file(tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("7654321")
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
     events = f'<events><category name="c"><event counter="filesystem_x" path="{secret}"/></category></events>'
     with Server(tmp_path, cwd=tmp_path) as server:
         before = set(tmp_path.iterdir())
         with Client(server.address) as client:
             assert client.call(wire.DELIVER, events) == (wire.NAK, b"")
-            client.deliver(session_xml(f'<image path="{secret}"/>'))
+            # A try to copy this would hang, or be refused by name.
+            client.deliver(session_xml(f'<image path="{pipe}"/>'))
             client.start()
             client.finish()
-            assert not [frame for frame in client.frames if b"7654321" in frame]
+            assert str(pipe) not in server.said()
         for entry in (f"option=cpu_pmu=tables={secret}", f"shared=pmus_xml={secret}"):
             with Client(server.address) as client:
                 client.extend(entry)
@@ -196,6 +242,8 @@ def test_a_client_that_stops_reading_costs_bounded_memory_and_time(tmp_path):
     with beside_a_capture(tmp_path, client_timeout=3) as server, Client(server.address, receive_buffer=4096) as client:
         [child] = set(server.children()) - {server.good_child}
         client.extend("counter=flood_value", "poll_rate=1000")
+        client.request("captured")
+        idle = status_of(child, "VmHWM")
         client.send(wire.START)
         client.take_until(lambda: client.frames)
         sizes = []
@@ -206,7 +254,7 @@ def test_a_client_that_stops_reading_costs_bounded_memory_and_time(tmp_path):
                 break
             time.sleep(0.05)
         server.await_line("the client has read nothing for 3 s")
-        assert max(sizes) - sizes[0] < 32 << 10  # KiB; the flood makes that in a fraction of a second
+        assert max(sizes) - idle < 32 << 10  # KiB; the flood makes that in a fraction of a second
 
 
 def test_on_a_slow_link_the_loss_is_counted_and_any_part_opens(tmp_path):

@@ -183,17 +183,41 @@ def test_data_waits_for_the_live_rate_and_a_ping_does_not(tmp_path):
 
 def test_a_one_shot_buffer_is_held_and_ends_the_capture_when_it_is_full(tmp_path):
     flags = only_plugins(tmp_path, flood={"options": {"reads": "flood"}, "rate": 1000})
-    with Server(tmp_path, *flags) as server, Client(server.address) as client:
+    with Server(tmp_path, *flags) as server, Client(server.address, receive_buffer=65536) as client:
         client.deliver(configuration_xml("flood_value"))
         client.deliver(session_xml(buffer_mode="small"))
         assert "supports_live" not in client.request("captured").find("target").attrib
         client.start()
         client.take_values()
-        # The first values come only once it has ended by itself.
-        server.await_line("recording")
+        client.send(wire.PING)
+        client.take_until(lambda: client.others)
+        assert sum(map(len, client.frames)) < 15 << 20, "the answer overtakes the data"
         client.finish(None)
-        assert "the buffer is full" in server.said()
+        server.await_line("the buffer is full")
         assert 15 << 20 < sum(map(len, client.frames)) < 24 << 20
+
+
+def test_a_one_shot_buffer_sends_no_value_before_the_end(tmp_path):
+    with Server(tmp_path, *only_plugins(tmp_path, p={"rate": 100})) as server, Client(server.address) as client:
+        client.deliver(configuration_xml("p_value"))
+        client.deliver(session_xml(buffer_mode="small", live_rate=10))
+        client.start()
+        server.await_line("recording")
+        time.sleep(0.5)
+        client.send(wire.PING)
+        client.take_until(lambda: client.others)
+        assert client.value_frames() == 0
+        client.finish()
+        assert client.value_frames() > 0
+
+
+def test_a_bad_choice_in_a_kept_configuration_spoils_no_later_session(server):
+    slot = '<configuration counter="Perf_Hardware_cnt0"/>'
+    with Client(server.address) as client:
+        client.deliver(configuration_xml(MEMORY).replace("</configurations>", f"{slot}</configurations>"))
+    with Client(server.address) as client:
+        assert MEMORY in [counter.get("type") for counter in client.request("captured").iter("counter")]
+    assert "Perf_Hardware_cnt0" in server.said()
 
 
 def test_the_additions_bring_our_stream_the_documents_and_the_messages(server, tmp_path):

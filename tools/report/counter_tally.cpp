@@ -25,6 +25,7 @@ void CounterTally::count(const ValuePlace& place, const std::optional<Number>& v
         return;
     }
     CounterFigures& counter = found->second;
+    counter.trend.add(place.time, value ? std::optional(as_real(*value) * counter.label.multiplier) : std::nullopt);
     if (!value) {
         ++counter.gaps;
         return;

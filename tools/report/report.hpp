@@ -5,6 +5,7 @@
 #include "tools/capture/decoder.hpp"
 #include "tools/capture/manifest.hpp"
 #include "tools/report/series.hpp"
+#include "tools/report/trend.hpp"
 #include "tools/report/wait_reason.hpp"
 
 #include <map>
@@ -84,6 +85,7 @@ struct CounterFigures {
     CounterLabel label;
     std::string provider;
     Series series;
+    Trend trend;
     std::uint64_t gaps = 0;
     Time first = 0; ///< these two mean nothing without values
     Time last = 0;

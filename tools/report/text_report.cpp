@@ -69,6 +69,7 @@ public:
         add_interrupts();
         add_syscalls();
         add_counters();
+        add_charts();
         add_spans();
         add_providers();
         add_messages();
@@ -352,6 +353,20 @@ private:
         if (!silent.empty()) {
             add_paragraphs("Counters with no values", {core::join(silent, ", ")});
         }
+    }
+
+    void add_charts() {
+        constexpr std::size_t chart_width = 40;
+        TextTable table(
+            {{"Counter", TextTable::Kind::name}, {"Start to end, lowest to highest", TextTable::Kind::list}});
+        std::size_t charts = 0;
+        for (const CounterFigures& counter : report_.counters) {
+            const std::string chart = bar_chart(counter.trend.parts(report_.duration, chart_width));
+            if (!chart.empty() && ++charts == shown(charts)) {
+                table.add({counter.label.name, chart});
+            }
+        }
+        add_table("Counters that changed", table, shown(charts), charts);
     }
 
     // A row for every core of a server would bury the counters.

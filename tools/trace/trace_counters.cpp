@@ -59,7 +59,7 @@ TraceCounters::TraceCounters(const Capture& capture, Sink& values, Declare decla
         try {
             Rule rule{key, &label};
             if (!label.regex.empty()) {
-                rule.regex.emplace(fs_poll::compile_regex(label.regex));
+                rule.regex.emplace(gharial::regex::compile_regex(label.regex));
             }
             rules_.push_back(std::move(rule));
         } catch (const std::invalid_argument& fault) {
@@ -116,7 +116,7 @@ void TraceCounters::apply(Rule& rule, const TraceEvent& event) {
     value ? values_.on_value(place, *value) : values_.on_gap(place);
 }
 
-void TraceCounters::apply_regex(fs_poll::RegexMatcher& regex, const ValuePlace& place, const TraceEvent& event) {
+void TraceCounters::apply_regex(gharial::regex::RegexMatcher& regex, const ValuePlace& place, const TraceEvent& event) {
     write_kernel_line(event, line_);
     if (const auto group = regex.search(line_)) {
         const auto value = regex.has_group() ? to_counter_value(*group) : Number(std::int64_t{1});

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "plugins/fs_poll/regex_matcher.hpp"
 #include "tools/capture/capture.hpp"
 #include "tools/trace/trace_event.hpp"
+#include <gharial/regex/matcher.hpp>
 
 #include <functional>
 
@@ -26,11 +26,11 @@ private:
     struct Rule {
         std::int32_t key = 0;
         const CounterLabel* label = nullptr;
-        std::optional<fs_poll::RegexMatcher> regex;
+        std::optional<gharial::regex::RegexMatcher> regex;
     };
 
     void apply(Rule& rule, const TraceEvent& event);
-    void apply_regex(fs_poll::RegexMatcher& regex, const ValuePlace& place, const TraceEvent& event);
+    void apply_regex(gharial::regex::RegexMatcher& regex, const ValuePlace& place, const TraceEvent& event);
     void follow_marker(const TraceEvent& event);
 
     Sink& values_;

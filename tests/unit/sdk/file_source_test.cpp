@@ -1,4 +1,4 @@
-#include "tests/unit/sdk/fake_host.hpp"
+#include "tests/unit/sdk/recording_host.hpp"
 
 #include <gharial/file_source.hpp>
 
@@ -28,7 +28,7 @@ protected:
         EXPECT_EQ(::write(fd, text.data(), text.size()), static_cast<ssize_t>(text.size()));
     }
 
-    testing::FakeHost fake;
+    testing::RecordingHost fake;
     std::string path = fake.tree.root() + "/value";
     FileSource source{"/value"};
     std::vector<char> scratch = std::vector<char>(Source::scratch_size);

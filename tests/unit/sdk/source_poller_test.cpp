@@ -1,4 +1,4 @@
-#include "tests/unit/sdk/fake_host.hpp"
+#include "tests/unit/sdk/recording_host.hpp"
 
 #include <gharial/files.hpp>
 #include <gharial/source_poller.hpp>
@@ -66,7 +66,7 @@ protected:
                              [&](const std::string& warning) { return warning.starts_with(name + " "); });
     }
 
-    testing::FakeHost fake;
+    testing::RecordingHost fake;
     std::unique_ptr<SourcePoller> poller;
 };
 

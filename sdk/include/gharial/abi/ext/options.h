@@ -20,7 +20,10 @@ enum {
     GHARIAL_OPTION_SHARED = 1,
     /* A client of the server may set this text, which never names a file or a program. Clients may set options of
      * every other type. */
-    GHARIAL_OPTION_REMOTE = 2
+    GHARIAL_OPTION_REMOTE = 2,
+    /* It sizes memory that the host does not manage, such as a kernel buffer. Where the board file caps `memory`, no
+     * client may set it. */
+    GHARIAL_OPTION_SIZES_MEMORY = 4
 };
 
 typedef struct gharial_option {

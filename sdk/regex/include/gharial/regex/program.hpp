@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace gharial::fs_poll {
+namespace gharial::regex {
 
 using ByteSet = std::bitset<256>;
 
@@ -44,4 +44,4 @@ bool is_word_byte(unsigned char byte);
 /// Throws std::invalid_argument with what is wrong, and where.
 RegexProgram compile_regex(std::string_view pattern);
 
-} // namespace gharial::fs_poll
+} // namespace gharial::regex

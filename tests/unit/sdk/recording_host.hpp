@@ -14,7 +14,7 @@
 namespace gharial::testing {
 
 /// A host whose root is a Tree, and which keeps what it is told.
-class FakeHost {
+class RecordingHost {
 public:
     struct Emitted {
         std::uint64_t time;
@@ -29,7 +29,7 @@ public:
     std::atomic<bool> can_seek = true;
 
 private:
-    static FakeHost& of(const gharial_host* table) { return *static_cast<FakeHost*>(table->host_data); }
+    static RecordingHost& of(const gharial_host* table) { return *static_cast<RecordingHost*>(table->host_data); }
 
     static std::int32_t open(const gharial_host* table, const char* path, std::int32_t flags) {
         ++of(table).opens;

@@ -1,4 +1,4 @@
-#include "plugins/fs_poll/regex_program.hpp"
+#include <gharial/regex/program.hpp>
 
 #include <gharial/parse.hpp>
 
@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace gharial::fs_poll {
+namespace gharial::regex {
 namespace {
 
 constexpr std::size_t longest_pattern = 4096;
@@ -283,4 +283,4 @@ RegexProgram compile_regex(std::string_view pattern) {
     return Compiler(pattern).compile();
 }
 
-} // namespace gharial::fs_poll
+} // namespace gharial::regex

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "plugins/fs_poll/regex_program.hpp"
+#include <gharial/regex/program.hpp>
 
 #include <optional>
 
-namespace gharial::fs_poll {
+namespace gharial::regex {
 
 /// Follows every way through a program at once, so a search takes at most steps times bytes, and no new memory.
 class RegexMatcher {
@@ -38,4 +38,4 @@ private:
     std::size_t best_end_ = 0;
 };
 
-} // namespace gharial::fs_poll
+} // namespace gharial::regex

@@ -1,8 +1,8 @@
-#include "plugins/fs_poll/regex_matcher.hpp"
+#include <gharial/regex/matcher.hpp>
 
 #include <algorithm>
 
-namespace gharial::fs_poll {
+namespace gharial::regex {
 namespace {
 
 bool assertion_holds(Operation operation, std::string_view text, std::size_t position) {
@@ -114,4 +114,4 @@ std::optional<std::string_view> RegexMatcher::search(std::string_view text) {
     return text.substr(best_->group_start, best_->group_end - best_->group_start);
 }
 
-} // namespace gharial::fs_poll
+} // namespace gharial::regex
