@@ -28,7 +28,7 @@ void take_port(const GivenFlag& flag, GatordFlags& flags) {
     if (flags.has_tcp) {
         flags.port = number_of(flag, 1, UINT16_MAX);
     }
-    if (flags.port == 8082 || flags.port == 8083) {
+    if (const int port = flags.port.value_or(0); port == 8082 || port == 8083) {
         throw Error(formatted("{} cannot be {}, which is kept for annotations", flag.name, flag.value));
     }
 }

@@ -72,7 +72,7 @@ void start_activity(const AwaitedProcess& awaited) {
     std::vector<std::string> words = quoted_words(awaited.activity_arguments);
     words.insert(words.begin(), {"am", "start", "-n", component});
     const std::string failure = "cannot start the activity " + component;
-    const std::string said = run_android_program(std::move(words), failure);
+    const std::string said = run_android_program(words, failure);
     // am exits with 0 for an activity that does not exist.
     for (std::string_view rest = said; !rest.empty();) {
         if (const std::string_view line = trim(take_line(rest)); line.starts_with("Error:")) {

@@ -42,7 +42,7 @@ std::string replaced(std::string text, std::string_view mark, std::string_view v
 
 std::string for_cmake_quotes(std::string text) {
     for (const std::string special : {"\\", "\"", "$"}) {
-        text = replaced(std::move(text), special, "\\" + special);
+        text = replaced(std::move(text), special, std::string("\\").append(special));
     }
     return text;
 }

@@ -362,7 +362,8 @@ private:
         std::size_t charts = 0;
         for (const CounterFigures& counter : report_.counters) {
             const std::string chart = bar_chart(counter.trend.parts(report_.duration, chart_width));
-            if (!chart.empty() && ++charts == shown(charts)) {
+            charts += chart.empty() ? 0 : 1;
+            if (!chart.empty() && shown(charts) == charts) {
                 table.add({counter.label.name, chart});
             }
         }

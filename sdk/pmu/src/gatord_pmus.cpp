@@ -57,7 +57,7 @@ std::string identifier_glob(const std::string& id) {
     const auto is_hex = [](std::string_view text, std::size_t size) {
         return text.size() == size && to_unsigned(text, 16).has_value();
     };
-    const std::string name = to_name(id);
+    std::string name = to_name(id);
     std::string_view previous;
     for (std::string_view rest = name; !rest.empty();) {
         const std::string_view word = take_until(rest, '_');

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/unit/sdk/fake_host.hpp"
+#include "tests/unit/sdk/recording_host.hpp"
 
 #include <gharial/pmu/cluster_counters.hpp>
 #include <gharial/pmu/names.hpp>
@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 /// A stand-in for a board's /proc and /sys.
-class Machine : public testing::FakeHost {
+class Machine : public testing::RecordingHost {
 public:
     /// An id of 0 is an offline CPU, which cpuinfo leaves out.
     void set_cpus(const std::vector<std::uint32_t>& ids) const {
