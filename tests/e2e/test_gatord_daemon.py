@@ -13,7 +13,7 @@ import pytest
 from cpu_support import in_background, needs_perf, with_faults
 from gatord_support import BANNER, CACHED, LIBC, MEMFREE, Gatord, ended, private_network
 from harness import FAULTY_GHARIAL, wait_until
-from wire_client import DELIVER, DISCONNECT, EXIT, LOG, Client, configuration_xml, session_xml
+from wire_client import DELIVER, DISCONNECT, EXIT, LOG, START, Client, configuration_xml, session_xml
 
 TCP, UNIX = "127.0.0.1:8080", "@streamline-data"
 
@@ -119,6 +119,19 @@ def test_a_configuration_is_kept_between_runs(gatord, flags):
         assert chosen() == [CACHED]
     gatord.record(*flags)
     assert gatord.counters() == {CACHED}
+
+
+@needs_perf
+def test_our_own_client_cannot_go_round_the_flags(gatord):
+    with gatord.started("-r", "low", "-S", "no", "-a"):
+        with Client(TCP) as client:
+            client.extend("option=cpu_pmu=sample_rate=10007")
+            assert client.request("captured").find("target").get("sample_rate") == "101"
+            client.send(DISCONNECT)
+            client.expect_close()
+        with Client(TCP) as client:
+            client.extend("pid=1")
+            assert "cannot choose a process" in client.expect_error(client.call(START))
 
 
 def test_flags_beat_the_clients_session_and_give_the_target(gatord):
