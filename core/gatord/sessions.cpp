@@ -48,7 +48,8 @@ void apply_counter_flags(const GatordFlags& flags, Session& session) {
 }
 
 void apply_process_flags(const GatordFlags& flags, Session& session) {
-    if (!session.pids.empty() && !flags.is_system_wide) {
+    const auto is_named = [&](int pid) { return std::count(flags.pids.begin(), flags.pids.end(), pid) != 0; };
+    if (!flags.is_system_wide && !std::all_of(session.pids.begin(), session.pids.end(), is_named)) {
         throw Error("this gatord records only what its own flags name, so a client cannot choose a process");
     }
     session.system_wide = flags.is_system_wide;

@@ -12,6 +12,7 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GHARIAL_BUILD", SOURCE / "build")).resolve()
+os.environ["GHARIAL_BUILD"] = str(BUILD)  # for helpers that run in another folder
 SHARED = SOURCE.parent / "shared"
 GHARIAL = BUILD / "bin/gharial"
 FAULTY_GHARIAL = BUILD / "tests/gharial-faulty"

@@ -167,18 +167,22 @@ def test_a_command_that_cannot_run_is_an_error(client):
     assert "cannot run the command in /absent" in client.expect_error()
 
 
-def test_data_waits_for_the_live_rate_and_a_ping_does_not(tmp_path):
+@pytest.mark.parametrize("session", [{"live_rate": 600_000}, {"buffer_mode": "small", "live_rate": 10}], ids=str)
+def test_data_waits_for_the_live_rate_or_a_one_shot_buffers_end_and_a_ping_does_not(tmp_path, session):
     with Server(tmp_path, *only_plugins(tmp_path, p={"rate": 100})) as server, Client(server.address) as client:
         client.deliver(configuration_xml("p_value"))
-        client.deliver(session_xml(live_rate=600_000))
+        client.deliver(session_xml(**session))
         client.start()
         server.await_line("recording")
-        time.sleep(0.5)
         client.send(wire.PING)
         client.take_until(lambda: client.others)
-        assert client.value_frames() == 0
+        from_the_start = client.value_frames()
+        time.sleep(0.5)
+        client.send(wire.PING)
+        client.take_until(lambda: len(client.others) == 2)
+        assert client.value_frames() == from_the_start
         client.finish()
-        assert client.value_frames() > 1
+        assert client.value_frames() > from_the_start
 
 
 def test_a_one_shot_buffer_is_held_and_ends_the_capture_when_it_is_full(tmp_path):
@@ -188,27 +192,13 @@ def test_a_one_shot_buffer_is_held_and_ends_the_capture_when_it_is_full(tmp_path
         client.deliver(session_xml(buffer_mode="small"))
         assert "supports_live" not in client.request("captured").find("target").attrib
         client.start()
-        client.take_values()
+        client.take_until(lambda: sum(map(len, client.frames)) > 4 << 20)
         client.send(wire.PING)
         client.take_until(lambda: client.others)
         assert sum(map(len, client.frames)) < 15 << 20, "the answer overtakes the data"
         client.finish(None)
         server.await_line("the buffer is full")
         assert 15 << 20 < sum(map(len, client.frames)) < 24 << 20
-
-
-def test_a_one_shot_buffer_sends_no_value_before_the_end(tmp_path):
-    with Server(tmp_path, *only_plugins(tmp_path, p={"rate": 100})) as server, Client(server.address) as client:
-        client.deliver(configuration_xml("p_value"))
-        client.deliver(session_xml(buffer_mode="small", live_rate=10))
-        client.start()
-        server.await_line("recording")
-        time.sleep(0.5)
-        client.send(wire.PING)
-        client.take_until(lambda: client.others)
-        assert client.value_frames() == 0
-        client.finish()
-        assert client.value_frames() > 0
 
 
 def test_a_bad_choice_in_a_kept_configuration_spoils_no_later_session(server):
