@@ -39,7 +39,8 @@ void add_outcome(const Outcome& outcome, Report& report) {
 
 } // namespace
 
-Report analyse(const std::string& directory, const SymbolOptions& symbols, const std::string& event, bool with_lines) {
+Report analyse(const std::string& directory, const AnalysisOptions& options, Observer* /*observer*/) {
+    const SymbolOptions& symbols = options.symbols;
     const Capture capture(directory);
     const Summary summary = capture.index().summary().value_or(Summary{});
 
@@ -64,8 +65,8 @@ Report analyse(const std::string& directory, const SymbolOptions& symbols, const
     SessionTally session;
     EventTally events(capture);
     Report report{.uname = summary.uname};
-    ProfileTally profile(capture.index(), choose_profile_events(capture.index(), events, event, report), processes,
-                         resolver, symbolizer, with_lines);
+    ProfileTally profile(capture.index(), choose_profile_events(capture.index(), events, options.event, report),
+                         processes, resolver, symbolizer, options.with_lines);
     OffCpuTally off_cpu(capture.index(), processes, resolver, symbolizer);
     CounterTally counters(capture);
     SpanTally spans;

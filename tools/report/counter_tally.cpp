@@ -129,6 +129,7 @@ void CounterTally::finish(const SessionTally& session, const Processes& processe
         const auto granted = index_.granted().find(key);
         const auto grant = granted != index_.granted().end() ? granted->second : CaptureIndex::Granted{};
         counter.provider = key < 0 ? counter.provider : session.provider_name(grant.provider);
+        counter.key = key;
         counter.multiplexed = grant.multiplexed;
         std::set<std::string> names;
         for (auto& [number, instance] : counter.instances) {

@@ -82,6 +82,7 @@ struct NamedSeries {
 };
 
 struct CounterFigures {
+    std::int32_t key = 0;
     CounterLabel label;
     std::string provider;
     Series series;
