@@ -32,8 +32,13 @@ std::string find_data_file(const std::string& directory) {
 } // namespace
 
 Capture::Capture(std::string directory)
-    : directory_(std::move(directory)), data_(find_data_file(directory_)), manifest_(read_manifest(directory_)) {
+    : directory_(std::move(directory)), data_(std::in_place, find_data_file(directory_)),
+      manifest_(read_manifest(directory_)) {
     replay({&index_}, Depth::declarations);
+    apply_grants();
+}
+
+void Capture::apply_grants() {
     for (const auto& [key, granted] : index_.granted()) {
         CounterLabel& counter = manifest_.counters[key];
         counter.name = counter.name.empty() ? granted.name : counter.name;
@@ -43,7 +48,10 @@ Capture::Capture(std::string directory)
 }
 
 Outcome Capture::replay(const Sinks& sinks, Depth depth) const {
-    const auto source = data_.path().ends_with(apc::compressed_data_file) ? zstd_bytes(data_) : plain_bytes(data_);
+    if (!data_) {
+        throw core::Error("a capture that is still arriving cannot be replayed");
+    }
+    const auto source = data_->path().ends_with(apc::compressed_data_file) ? zstd_bytes(*data_) : plain_bytes(*data_);
     return decode_frames(*source, index_, sinks, depth);
 }
 

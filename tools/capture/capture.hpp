@@ -11,6 +11,12 @@ public:
     /// Throws an Error if `directory` is not a capture. Damaged data is not an error: replay() reports it.
     explicit Capture(std::string directory);
 
+    /// One that is still arriving, and cannot be replayed. Its frames go to declarations() before any other sink.
+    explicit Capture(Manifest manifest) : manifest_(std::move(manifest)) {}
+    Sink& declarations() { return index_; }
+    /// Brings the manifest into line with what the data has declared.
+    void apply_grants();
+
     const std::string& directory() const { return directory_; }
     const Manifest& manifest() const { return manifest_; }
     const CaptureIndex& index() const { return index_; }
@@ -19,7 +25,7 @@ public:
 
 private:
     std::string directory_;
-    RegularFile data_;
+    std::optional<RegularFile> data_;
     Manifest manifest_;
     CaptureIndex index_;
 };

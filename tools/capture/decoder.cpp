@@ -183,6 +183,24 @@ std::string Damage::text() const {
     return core::formatted("the capture is incomplete from byte {}: {}", offset, reason);
 }
 
+struct FrameStream::State {
+    State(const CaptureIndex& index, Sinks all)
+        : sinks(std::move(all)), pass{.index = index, .sinks = sinks, .depth = Depth::everything}, decoder(pass) {}
+
+    Sinks sinks;
+    Pass pass;
+    FrameDecoder decoder;
+};
+
+FrameStream::FrameStream(const CaptureIndex& index, Sinks sinks)
+    : state_(std::make_unique<State>(index, std::move(sinks))) {}
+
+FrameStream::~FrameStream() = default;
+
+void FrameStream::decode(std::string_view frame) {
+    state_->decoder.decode(Cursor(frame));
+}
+
 Outcome decode_frames(ByteSource& source, const CaptureIndex& index, const Sinks& sinks, Depth depth) {
     Pass pass{.index = index, .sinks = sinks, .depth = depth};
     FrameReader frames(source);

@@ -21,4 +21,18 @@ struct Outcome {
 /// Sends the sinks every record up to the end or the first damage.
 Outcome decode_frames(ByteSource& source, const CaptureIndex& index, const Sinks& sinks, Depth depth);
 
+/// Decodes frames one at a time, as they arrive. `index` must be the first of the sinks.
+class FrameStream {
+public:
+    FrameStream(const CaptureIndex& index, Sinks sinks);
+    ~FrameStream();
+
+    /// Throws Malformed.
+    void decode(std::string_view frame);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
 } // namespace gharial::tools

@@ -3,23 +3,24 @@
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/input/encoding.hpp"
 #include "core/input/text_file.hpp"
+#include "core/input/words.hpp"
 #include "core/input/xml.hpp"
 #include "tools/capture/regular_file.hpp"
 
 #include <gharial/parse.hpp>
 
 #include <limits>
+#include <set>
 
 namespace gharial::tools {
 namespace {
 
 using core::XmlElement;
 
-XmlElement read_document(const std::string& path, std::string_view root_name) {
-    // A user's file may be a pipe, but one inside a capture would never be written to.
-    const RegularFile file(path);
-    XmlElement root = core::parse_xml(core::read_text_file(file.path()), path);
+XmlElement parse_document(std::string_view text, const std::string& path, std::string_view root_name) {
+    XmlElement root = core::parse_xml(text, path);
     if (root.name != root_name) {
         throw core::Error({path, root.line},
                           core::formatted("the root element is <{}>, not <{}>", root.name, root_name));
@@ -27,7 +28,14 @@ XmlElement read_document(const std::string& path, std::string_view root_name) {
     return root;
 }
 
+XmlElement read_document(const std::string& path, std::string_view root_name) {
+    // A user's file may be a pipe, but one inside a capture would never be written to.
+    const RegularFile file(path);
+    return parse_document(core::read_text_file(file.path()), path, root_name);
+}
+
 void apply_labels(const XmlElement& element, CounterLabel& counter) {
+    counter.description = element.find("description").value_or(counter.description);
     counter.title = element.find("title").value_or(counter.title);
     counter.label = element.find("name").value_or(counter.label);
     counter.units = element.find("units").value_or(counter.units);
@@ -44,6 +52,9 @@ void apply_labels(const XmlElement& element, CounterLabel& counter) {
 class EventFinder {
 public:
     void add(const XmlElement& category, const XmlElement& event) {
+        if (core::to_boolean(event.find("per_cpu").value_or(category.find("per_cpu").value_or(""))).value_or(false)) {
+            per_cpu_.insert(&event);
+        }
         if (const auto name = event.find("counter")) {
             named_.emplace(core::lower_case(*name), &event);
         } else if (const auto code = to_unsigned(event.value("event"), 0)) {
@@ -66,7 +77,10 @@ public:
         return nullptr;
     }
 
+    bool is_per_cpu(const XmlElement* event) const { return per_cpu_.contains(event); }
+
 private:
+    std::set<const XmlElement*> per_cpu_;
     std::map<std::string, const XmlElement*> named_;
     std::map<std::pair<std::string, std::uint64_t>, const XmlElement*> coded_;
 };
@@ -84,6 +98,7 @@ void add_recorded_counter(const std::string& path, const XmlElement& element, co
     }
     if (const XmlElement* event = events.find(counter.name, to_unsigned(element.value("event"), 0))) {
         apply_labels(*event, counter);
+        counter.per_cpu = events.is_per_cpu(event);
     }
     apply_labels(element, counter);
     if (!manifest.counters.emplace(static_cast<std::int32_t>(*key), std::move(counter)).second) {
@@ -91,13 +106,7 @@ void add_recorded_counter(const std::string& path, const XmlElement& element, co
     }
 }
 
-} // namespace
-
-Manifest read_manifest(const std::string& directory) {
-    const std::string captured_path = directory + "/captured.xml";
-    const XmlElement captured = read_document(captured_path, "captured");
-    const XmlElement described = read_document(directory + "/events.xml", "events");
-
+Manifest manifest_from(const XmlElement& captured, const std::string& captured_path, const XmlElement& described) {
     Manifest manifest;
     EventFinder events;
     for (const XmlElement& category : described.children) {
@@ -123,6 +132,21 @@ Manifest read_manifest(const std::string& directory) {
         }
     }
     return manifest;
+}
+
+} // namespace
+
+Manifest read_manifest(const std::string& directory) {
+    const std::string captured_path = directory + "/captured.xml";
+    const XmlElement captured = read_document(captured_path, "captured");
+    return manifest_from(captured, captured_path, read_document(directory + "/events.xml", "events"));
+}
+
+Manifest parse_manifest(std::string_view captured, std::string_view events) {
+    const auto parse = [](std::string_view text, const std::string& root) {
+        return parse_document(core::decode_text(text, root + ".xml"), root + ".xml", root);
+    };
+    return manifest_from(parse(captured, "captured"), "captured.xml", parse(events, "events"));
 }
 
 } // namespace gharial::tools

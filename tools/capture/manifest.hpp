@@ -14,6 +14,8 @@ struct CounterLabel {
     std::string value_class = "delta";
     double multiplier = 1;
     std::string formula; ///< not empty: derived
+    std::string description;
+    bool per_cpu = false;
 
     /// How its values follow from a kernel event.
     std::string tracepoint;
@@ -30,5 +32,8 @@ struct Manifest {
 
 /// Throws an Error, with the file and line, if either document is missing or malformed.
 Manifest read_manifest(const std::string& directory);
+
+/// The same, from the texts of captured.xml and events.xml.
+Manifest parse_manifest(std::string_view captured, std::string_view events);
 
 } // namespace gharial::tools

@@ -52,10 +52,10 @@ ForkRecord parse_fork(Cursor& body) {
 
 } // namespace
 
-PerfFrameDecoder::PerfFrameDecoder(Pass& pass)
-    : pass_(pass), start_(static_cast<std::uint64_t>(pass.index.summary().value_or(Summary{}).start)) {}
-
 void PerfFrameDecoder::decode(Cursor& frame) {
+    // In a capture that is still arriving, the summary comes after this decoder is made.
+    const std::optional<Summary>& summary = pass_.index.summary();
+    start_ = summary ? static_cast<std::uint64_t>(summary->start) : 0;
     const std::int32_t cpu = frame.p32();
     while (!frame.empty()) {
         const std::uint32_t size = frame.u32();

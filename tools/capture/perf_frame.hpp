@@ -8,7 +8,7 @@ namespace gharial::tools {
 /// Decodes perf data frames: the kernel's records, with each 64-bit word packed.
 class PerfFrameDecoder {
 public:
-    explicit PerfFrameDecoder(Pass& pass);
+    explicit PerfFrameDecoder(Pass& pass) : pass_(pass) {}
 
     void decode(Cursor& frame);
 
@@ -27,7 +27,7 @@ private:
     void decode_side_band(const Header& header, const PerfEvent& event);
 
     Pass& pass_;
-    std::uint64_t start_;
+    std::uint64_t start_ = 0;
     std::vector<std::uint64_t> words_;
     std::vector<Reading> readings_;
 };

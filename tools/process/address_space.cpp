@@ -13,7 +13,22 @@ const Mapping* MemoryView::find(std::uint64_t address) const {
     return nullptr;
 }
 
+std::vector<const Mapping*> MemoryView::mappings() const {
+    std::vector<const Mapping*> all;
+    for (MemoryView view = *this; view.space != nullptr; view = view.space->inherited_) {
+        for (std::size_t left = view.mapping_count; left > 0; --left) {
+            all.push_back(&view.space->mappings_[left - 1]);
+        }
+    }
+    std::reverse(all.begin(), all.end());
+    return all;
+}
+
 void AddressSpace::seal() {
+    if (by_start_.size() == mappings_.size()) {
+        return;
+    }
+    by_start_.clear();
     for (std::size_t i = 0; i < mappings_.size(); ++i) {
         by_start_.push_back({.mapping = i, .start = mappings_[i].start, .furthest_end = mappings_[i].end});
     }

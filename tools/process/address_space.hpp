@@ -24,6 +24,8 @@ struct MemoryView {
     bool operator==(const MemoryView&) const = default;
 
     const Mapping* find(std::uint64_t address) const;
+    /// The oldest first, hidden ones included.
+    std::vector<const Mapping*> mappings() const;
 };
 
 /// The executable memory of one process, from a fork or an exec until the next, with its history.
@@ -35,7 +37,7 @@ public:
     /// In time order. A mapping hides the earlier ones that it overlaps.
     void add(const Mapping& mapping) { mappings_.push_back(mapping); }
 
-    /// After the last add, and before the first find.
+    /// Between an add and a find.
     void seal();
 
     MemoryView at(Time time) const;

@@ -35,7 +35,8 @@ public:
     void on_build_id(const BuildIdRecord& file) override;
     void on_task_name(Task task, std::string_view name) override;
 
-    /// Each CPU has its own ring, so only now can the records be put in time order.
+    /// Each CPU has its own ring, so only now can the records be put in time order. Later records may follow, and be
+    /// settled in their turn.
     void settle();
 
     MemoryView memory_at(std::int32_t pid, Time time) const;

@@ -10,20 +10,8 @@
 #include "tools/report/span_tally.hpp"
 #include "tools/report/trace_tally.hpp"
 
-#include <gharial/parse.hpp>
-
 namespace gharial::tools {
 namespace {
-
-/// The last word of "Linux host 6.1.0 #1 SMP aarch64 GNU/Linux" that is not the name of the system.
-std::string machine_in(std::string_view uname) {
-    std::string_view machine;
-    while (!uname.empty()) {
-        const std::string_view word = take_word(uname);
-        machine = word.empty() || word == "GNU/Linux" ? machine : word;
-    }
-    return std::string(machine);
-}
 
 void add_outcome(const Outcome& outcome, Report& report) {
     report.duration = outcome.latest;

@@ -2,14 +2,12 @@
 
 #include "core/base/format.hpp"
 
-#include <linux/perf_event.h>
-
 #include <utility>
 
 namespace gharial::tools {
 
 CounterTally::CounterTally(const Capture& capture)
-    : index_(capture.index()),
+    : index_(capture.index()), sampled_(capture, *this),
       derived_(capture.manifest(), [this](const ValuePlace& place, std::optional<double> value) {
           count(place, value ? std::optional<Number>(*value) : std::nullopt);
       }) {
@@ -54,37 +52,6 @@ std::int32_t CounterTally::declare(CounterLabel label, std::string provider) {
     const std::int32_t key = std::min(counters_.empty() ? 0 : counters_.begin()->first, 0) - 1;
     counters_[key] = {.label = std::move(label), .provider = std::move(provider)};
     return key;
-}
-
-// A tracepoint's counter may take its values from a field, in place of counting hits.
-std::optional<std::int64_t> CounterTally::argument_of(const Sample& sample) const {
-    if (sample.raw.empty()) {
-        return std::nullopt;
-    }
-    const TraceField* field = index_.tracepoint_field(sample.event->config, counters_.at(sample.event->key).label.arg);
-    return field != nullptr ? field->integer_in(sample.raw) : std::nullopt;
-}
-
-// A sample holds the running totals of its group, or else its period is the increase of its own counter.
-void CounterTally::on_sample(const Sample& sample) {
-    const auto add_increase = [&](std::int32_t key, std::uint64_t increase) {
-        const auto argument = key == sample.event->key ? argument_of(sample) : std::nullopt;
-        on_value({sample.time, key, sample.cpu, std::max(sample.task.tid, 0)},
-                 argument.value_or(static_cast<std::int64_t>(increase)));
-    };
-    for (const Reading& reading : sample.readings) {
-        const PerfEvent* member = index_.event_with_id(reading.id);
-        if (member != nullptr && counters_.contains(member->key)) {
-            // An inherited event keeps a total for each thread.
-            std::uint64_t& last = last_totals_[{reading.id, member->inherit ? sample.task.tid : 0}];
-            add_increase(member->key, reading.total - std::exchange(last, reading.total));
-        }
-    }
-    const PerfEvent& event = *sample.event;
-    if ((event.sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_PERIOD)) == PERF_SAMPLE_PERIOD &&
-        counters_.contains(event.key)) {
-        add_increase(event.key, sample.period);
-    }
 }
 
 void CounterTally::on_instance(const InstanceRecord& instance) {

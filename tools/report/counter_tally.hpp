@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/capture/capture.hpp"
+#include "tools/capture/sample_values.hpp"
 #include "tools/process/processes.hpp"
 #include "tools/report/derived_counters.hpp"
 #include "tools/report/session_tally.hpp"
@@ -14,7 +14,7 @@ public:
 
     void on_value(const ValuePlace& place, const Number& value) override;
     void on_gap(const ValuePlace& place) override;
-    void on_sample(const Sample& sample) override;
+    void on_sample(const Sample& sample) override { sampled_.on_sample(sample); }
     void on_instance(const InstanceRecord& instance) override;
     void on_estimated(std::int32_t key) override;
 
@@ -25,15 +25,14 @@ public:
 
 private:
     void count(const ValuePlace& place, const std::optional<Number>& value);
-    std::optional<std::int64_t> argument_of(const Sample& sample) const;
     void add_overall_values();
     std::string instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const;
 
     const CaptureIndex& index_;
+    SampleValues sampled_;
     std::map<std::int32_t, CounterFigures> counters_;
     DerivedCounters derived_;
     std::map<std::tuple<std::int32_t, std::int32_t, std::int32_t>, std::string> instance_names_;
-    std::map<std::pair<std::uint64_t, std::int32_t>, std::uint64_t> last_totals_; ///< by perf id and thread
     std::uint64_t undeclared_values_ = 0;
 };
 

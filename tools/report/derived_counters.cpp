@@ -82,6 +82,15 @@ void DerivedCounters::finish() {
     evaluate_oldest(pending_.size());
 }
 
+void DerivedCounters::forget_tasks(const std::set<std::int32_t>& tasks) {
+    for (Derived& derived : derived_) {
+        std::erase_if(derived.held, [&](const auto& entry) { return tasks.contains(entry.first.second); });
+        for (const std::int32_t task : tasks) {
+            derived.evaluated.erase({Scope::task, task});
+        }
+    }
+}
+
 void DerivedCounters::evaluate_oldest(std::size_t count) {
     std::stable_sort(pending_.begin(), pending_.end(),
                      [](const Entry& a, const Entry& b) { return a.place.time < b.place.time; });

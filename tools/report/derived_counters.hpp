@@ -23,7 +23,10 @@ public:
 
     /// A recorded value or gap of any counter, in file order.
     void add(const ValuePlace& place, std::optional<double> value);
+    /// Evaluates all that has come. More may follow.
     void finish();
+    /// For a reader that never ends: drops what is held for these tasks.
+    void forget_tasks(const std::set<std::int32_t>& tasks);
 
     /// All of a counter's values, or those of one instance or one task.
     struct Scope {

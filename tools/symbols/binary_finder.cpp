@@ -5,6 +5,8 @@
 #include "tools/symbols/elf_file.hpp"
 #include "tools/symbols/local_vdso.hpp"
 
+#include <gharial/parse.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -33,6 +35,15 @@ std::string folder_of(const std::string& path) {
 }
 
 } // namespace
+
+std::string machine_in(std::string_view uname) {
+    std::string_view machine;
+    while (!uname.empty()) {
+        const std::string_view word = take_word(uname);
+        machine = word.empty() || word == "GNU/Linux" ? machine : word;
+    }
+    return std::string(machine);
+}
 
 BinaryFinder::BinaryFinder(SymbolOptions options, Target target, const KeptFiles& kept)
     : options_(std::move(options)), target_(std::move(target)), kept_(kept), in_capture_(target_.capture_directory),

@@ -19,6 +19,9 @@ struct Target {
     std::string capture_directory;
 };
 
+/// The last word of "Linux host 6.1.0 #1 SMP aarch64 GNU/Linux" that is not the name of the system.
+std::string machine_in(std::string_view uname);
+
 /// Finds the files on this machine that are the ones a capture names, and refuses those that are not.
 class BinaryFinder {
 public:
