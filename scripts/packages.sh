@@ -6,7 +6,7 @@ agent_libraries=(libboost-dev libcli11-dev libfmt-dev libpugixml-dev libyaml-cpp
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
     "${agent_libraries[@]}"
-    libdw-dev libelf-dev libiberty-dev libtraceevent-dev nlohmann-json3-dev
+    libdw-dev libelf-dev libiberty-dev libprotozero-dev libtraceevent-dev nlohmann-json3-dev
     libgtest-dev libgmock-dev
 )
 test_packages=(
@@ -19,7 +19,7 @@ declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-
 rig_packages=(qemu-system-arm cpio kmod device-tree-compiler xz-utils)
 full_test_packages=(
     linux-perf xz-utils liblzma-dev time debuginfod systemd nodejs gcc-i686-linux-gnu libc6-dev-i386-cross
-    zsh fish tcsh
+    zsh fish tcsh golang-go
 )
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 

@@ -23,6 +23,9 @@ int run(int argc, char** argv) {
     if (verb == "report") {
         return run_report(argc, argv);
     }
+    if (verb == "export") {
+        return run_export(argc, argv);
+    }
     if (verb == "plugin") {
         return run_plugin(argc, argv);
     }
