@@ -29,7 +29,8 @@ void decode_event_attr(Cursor& frame, Pass& pass) {
                                                .max_stack = attr.sample_max_stack,
                                                .has_switch_records = attr.context_switch != 0,
                                                .inherit = attr.inherit != 0,
-                                               .sample_id_all = attr.sample_id_all != 0});
+                                               .sample_id_all = attr.sample_id_all != 0,
+                                               .period_is_frequency = attr.freq != 0});
 }
 
 void decode_keys(Cursor& frame, Pass& pass) {

@@ -34,7 +34,7 @@ std::string find_data_file(const std::string& directory) {
 Capture::Capture(std::string directory)
     : directory_(std::move(directory)), data_(std::in_place, find_data_file(directory_)),
       manifest_(read_manifest(directory_)) {
-    replay({&index_}, Depth::declarations);
+    replay({&index_, &names_}, Depth::declarations);
     apply_grants();
 }
 

@@ -2,6 +2,7 @@
 
 #include "tools/capture/decoder.hpp"
 #include "tools/capture/manifest.hpp"
+#include "tools/capture/source_names.hpp"
 
 namespace gharial::tools {
 
@@ -14,6 +15,7 @@ public:
     /// One that is still arriving, and cannot be replayed. Its frames go to declarations() before any other sink.
     explicit Capture(Manifest manifest) : manifest_(std::move(manifest)) {}
     Sink& declarations() { return index_; }
+    const SourceNames& names() const { return names_; }
     /// Brings the manifest into line with what the data has declared.
     void apply_grants();
 
@@ -28,6 +30,7 @@ private:
     std::optional<RegularFile> data_;
     Manifest manifest_;
     CaptureIndex index_;
+    SourceNames names_;
 };
 
 } // namespace gharial::tools

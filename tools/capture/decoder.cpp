@@ -83,10 +83,12 @@ private:
                 pass_.sinks.send(&Sink::on_summary, parse_summary(frame, pass_.sinks));
                 has_summary_ = true;
                 break;
-            case apc::SummaryMessage::core_name:
-                frame.skip_packed(2);
-                frame.str();
+            case apc::SummaryMessage::core_name: {
+                const std::int32_t cpu = frame.p32();
+                frame.skip_packed(1); // its id
+                pass_.sinks.send(&Sink::on_core, cpu, frame.str());
                 break;
+            }
             default: throw Malformed(core::formatted("there is no summary message {}", code));
             }
         }

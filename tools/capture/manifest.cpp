@@ -136,6 +136,11 @@ Manifest manifest_from(const XmlElement& captured, const std::string& captured_p
 
 } // namespace
 
+bool CounterLabel::is_cpu_frequency() const {
+    return (per_cpu && units == "Hz" && name.ends_with("_freq")) ||
+           core::equal_ignoring_case(name, "ftrace_power_cpu_frequency");
+}
+
 Manifest read_manifest(const std::string& directory) {
     const std::string captured_path = directory + "/captured.xml";
     const XmlElement captured = read_document(captured_path, "captured");

@@ -22,6 +22,9 @@ struct CounterLabel {
     std::string enable;
     std::string arg;
     std::string regex;
+
+    /// A cluster's `_freq`, or ftrace's counter for all CPUs.
+    bool is_cpu_frequency() const;
 };
 
 /// What a capture's XML files say.

@@ -165,7 +165,7 @@ void PerfFrameDecoder::decode_side_band(const Header& header, const PerfEvent& e
         pass_.sinks.send(&Sink::on_fork, fork);
         break;
     }
-    case PERF_RECORD_EXIT: pass_.sinks.send(&Sink::on_exit, parse_fork(body).child, time); break;
+    case PERF_RECORD_EXIT: pass_.sinks.send(&Sink::on_exit, parse_fork(body).child, time, header.cpu); break;
     case PERF_RECORD_AUX:
         body.take(16); // the offset and the size
         pass_.sinks.send(&Sink::on_aux, AuxRecord{.truncated = (body.u64() & PERF_AUX_FLAG_TRUNCATED) != 0});
@@ -182,7 +182,7 @@ void PerfFrameDecoder::decode_side_band(const Header& header, const PerfEvent& e
     case PERF_RECORD_LOST: body.u64(); [[fallthrough]];
     case PERF_RECORD_LOST_SAMPLES:
         if (!pass_.index.has_own_stream()) {
-            pass_.sinks.send(&Sink::on_perf_loss, body.u64());
+            pass_.sinks.send(&Sink::on_perf_loss, time, header.cpu, body.u64());
         }
         break;
     default: break;

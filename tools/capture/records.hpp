@@ -55,6 +55,7 @@ struct PerfEvent {
     bool has_switch_records = false;
     bool inherit = false;
     bool sample_id_all = false;
+    bool period_is_frequency = false;
 };
 
 /// A running total that came with a sample.
@@ -124,6 +125,7 @@ struct ValuePlace {
     std::int32_t key = 0;
     std::int32_t instance = 0;
     std::int32_t task = 0;
+    bool is_of_event = false; ///< the instance is a CPU, and the task is the thread on it, so 0 is the idle task
 };
 
 struct ProviderRecord {

@@ -18,6 +18,9 @@ public:
 
 private:
     std::optional<std::int64_t> argument_of(const Sample& sample) const;
+    void add_increase(const Sample& sample, std::int32_t key, std::uint64_t increase);
+    /// False if the sample is of anything else.
+    bool add_frequency_change(const Sample& sample);
 
     const CaptureIndex& index_;
     const std::map<std::int32_t, CounterLabel>& counters_;

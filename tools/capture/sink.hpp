@@ -17,6 +17,7 @@ public:
     virtual void on_summary(const Summary& /*summary*/) {}
     /// Each of the summary's, before the summary itself.
     virtual void on_attribute(std::string_view /*name*/, std::string_view /*value*/) {}
+    virtual void on_core(std::int32_t /*cpu*/, std::string_view /*name*/) {}
     virtual void on_event(const PerfEvent& /*event*/) {}
     virtual void on_event_id(std::uint64_t /*id*/, std::int32_t /*key*/) {}
     virtual void on_trace_format(std::string_view /*text*/) {}
@@ -27,13 +28,13 @@ public:
     virtual void on_map(const MapRecord& /*map*/) {}
     virtual void on_name(const NameRecord& /*name*/) {}
     virtual void on_fork(const ForkRecord& /*fork*/) {}
-    virtual void on_exit(Task /*task*/, Time /*time*/) {}
+    virtual void on_exit(Task /*task*/, Time /*time*/, std::int32_t /*cpu*/) {}
     virtual void on_switch(const SwitchRecord& /*change*/) {}
     virtual void on_sample(const Sample& /*sample*/) {}
     virtual void on_aux(const AuxRecord& /*notice*/) {}
     virtual void on_aux_data(std::string_view /*bytes*/) {}
     /// Only in a capture without gharial's own stream: in one with it, on_loss covers these.
-    virtual void on_perf_loss(std::uint64_t /*count*/) {}
+    virtual void on_perf_loss(Time /*time*/, std::int32_t /*cpu*/, std::uint64_t /*count*/) {}
 
     /// Once for each value: a float's integer copy is left out.
     virtual void on_value(const ValuePlace& /*place*/, const Number& /*value*/) {}
@@ -65,7 +66,8 @@ public:
 /// Several sinks that share one pass over the file.
 class Sinks {
 public:
-    Sinks(std::initializer_list<Sink*> sinks) : sinks_(sinks) {}
+    /// Null ones are left out.
+    Sinks(std::initializer_list<Sink*> sinks) : sinks_(sinks) { std::erase(sinks_, nullptr); }
 
     template <typename Method, typename... Arguments>
     void send(Method method, const Arguments&... arguments) const {

@@ -43,7 +43,8 @@ void add_report_options(CLI::App& verb, ReportOptions& options) {
 
 void print_events(const ReportOptions& options) {
     core::Console console;
-    for (const std::string& warning : list_events(options.capture, options.analysis.event, options.json)) {
+    for (const std::string& warning :
+         list_events(options.capture, options.analysis.event, options.analysis.filters, options.json)) {
         console.warn(warning);
     }
 }

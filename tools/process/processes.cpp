@@ -125,12 +125,27 @@ std::size_t Processes::thread_at(Task task, Time time) {
 }
 
 std::string Processes::task_name(std::int32_t id) const {
-    for (const auto* names : {&given_names_, &last_names_}) {
-        if (const auto found = names->find(id); found != names->end()) {
+    for (const auto* names : {&given_names_, &last_names_, &traced_names_}) {
+        if (const auto found = names->find(id); found != names->end() && !found->second.empty()) {
             return found->second;
         }
     }
     return {};
+}
+
+std::string Processes::thread_name(std::size_t thread) const {
+    const Thread& known = threads_[thread];
+    const std::string name = known.name.empty() ? task_name(known.task.tid) : known.name;
+    if (name.empty()) {
+        return known.task.tid == 0 ? "[idle]" : "[unknown]";
+    }
+    return name;
+}
+
+std::string Processes::process_name(std::int32_t pid, Time time) const {
+    const auto known = threads_by_task_.find(packed_task({pid, pid}));
+    const std::string name = known != threads_by_task_.end() ? threads_[entry_at(known->second, time)].name : "";
+    return name.empty() ? task_name(pid) : name;
 }
 
 } // namespace gharial::tools

@@ -49,6 +49,14 @@ public:
     /// The last name of a process or thread; empty if it has none.
     std::string task_name(std::int32_t id) const;
 
+    /// Of an entry in threads(). Never empty.
+    std::string thread_name(std::size_t thread) const;
+    /// That of its main thread; empty if it has none.
+    std::string process_name(std::int32_t pid, Time time) const;
+
+    /// A name that kernel events gave, which serves where there is no other.
+    void add_traced_name(std::int32_t tid, std::string_view name) { traced_names_[tid] = name; }
+
 private:
     struct Renamed {
         std::string name;
@@ -80,6 +88,7 @@ private:
     std::unordered_map<std::uint64_t, History<std::size_t>> threads_by_task_;
     std::unordered_map<std::int32_t, std::string> last_names_;
     std::unordered_map<std::int32_t, std::string> given_names_; ///< from providers
+    std::unordered_map<std::int32_t, std::string> traced_names_;
 };
 
 } // namespace gharial::tools

@@ -7,11 +7,17 @@
 #include "tools/report/off_cpu_tally.hpp"
 #include "tools/report/profile_events.hpp"
 #include "tools/report/profile_tally.hpp"
+#include "tools/report/run_tracker.hpp"
 #include "tools/report/span_tally.hpp"
 #include "tools/report/trace_tally.hpp"
 
 namespace gharial::tools {
 namespace {
+
+class NoObserver final : public Observer {
+public:
+    Interests interests() const override { return {}; }
+};
 
 void add_outcome(const Outcome& outcome, Report& report) {
     report.duration = outcome.latest;
@@ -27,9 +33,10 @@ void add_outcome(const Outcome& outcome, Report& report) {
 
 } // namespace
 
-Report analyse(const std::string& directory, const AnalysisOptions& options, Observer* /*observer*/) {
+Report analyse(const std::string& directory, const AnalysisOptions& options, Observer* observer) {
     const SymbolOptions& symbols = options.symbols;
     const Capture capture(directory);
+    const Selection selection(capture, options.filters);
     const Summary summary = capture.index().summary().value_or(Summary{});
 
     Processes processes;
@@ -50,32 +57,54 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     Unwinder unwinder(binaries, target.machine);
     StackResolver resolver(capture.index(), processes, symbolizer, unwinder);
 
-    SessionTally session;
-    EventTally events(capture);
-    Report report{.uname = summary.uname};
-    ProfileTally profile(capture.index(), choose_profile_events(capture.index(), events, options.event, report),
-                         processes, resolver, symbolizer, options.with_lines);
-    OffCpuTally off_cpu(capture.index(), processes, resolver, symbolizer);
-    CounterTally counters(capture);
-    SpanTally spans;
-    AuxTally aux;
-    TraceStore trace(capture.index());
-    add_outcome(
-        capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux, &trace}, Depth::everything),
-        report);
-    TraceReader trace_reader(capture, trace, processes, kernel);
-    tally_trace(trace_reader, session, counters, spans, report);
+    NoObserver nobody;
+    observer = observer != nullptr ? observer : &nobody;
+    const Interests wanted = observer->interests();
+    CatalogBuilder ids(processes, symbolizer, wanted.frames);
+    const TallyContext context{capture, processes, selection, *observer, wanted, ids};
 
+    SessionTally session(context);
+    EventTally events(capture, selection);
+    Report report{.uname = summary.uname};
+    ProfileTally profile(context, choose_profile_events(capture.index(), events, options.event, report), resolver,
+                         symbolizer, options.with_lines);
+    OffCpuTally off_cpu(context, resolver, symbolizer);
+    FrequencyTally frequencies(context);
+    CounterTally counters(context, frequencies);
+    SpanTally spans(context);
+    AuxTally aux;
+    RunTracker runs(context);
+    TraceStore trace(capture.index());
+
+    ids.catalog()->sampled_events = report.sampled_events;
+    observer->on_begin(capture, ids.catalog());
+    add_outcome(capture.replay({&session, &events, &profile, &off_cpu, &counters, &spans, &aux, &trace,
+                                wanted.scheduling ? &runs : nullptr},
+                               Depth::everything),
+                report);
+    TraceReader trace_reader(capture, trace, processes, kernel);
+    TraceTallies tallies{session, counters, spans, {&frequencies}};
+    if (wanted.scheduling) {
+        runs.begin_trace(trace_reader.threads());
+        tallies.others.push_back(&runs);
+    }
+    tally_trace(context, trace_reader, tallies, report);
+
+    runs.finish(report.duration);
     session.finish(report);
     events.finish(report);
     off_cpu.finish(report);
     profile.finish(off_cpu.by_thread(), report);
-    counters.finish(session, processes, report);
-    spans.finish(session, report);
+    counters.finish(report);
+    frequencies.finish(report);
+    spans.finish(report);
     aux.finish(report);
+    selection.finish(report);
+    ids.rename_threads();
     for (const std::vector<std::string>& more : {kept.warnings(), symbolizer.warnings(), unwinder.warnings()}) {
         report.warnings.insert(report.warnings.end(), more.begin(), more.end());
     }
+    observer->on_end(report);
     return report;
 }
 

@@ -6,13 +6,26 @@
 
 namespace gharial::tools {
 
-CounterTally::CounterTally(const Capture& capture)
-    : index_(capture.index()), sampled_(capture, *this),
-      derived_(capture.manifest(), [this](const ValuePlace& place, std::optional<double> value) {
-          count(place, value ? std::optional<Number>(*value) : std::nullopt);
-      }) {
-    for (const auto& [key, label] : capture.manifest().counters) {
-        counters_[key].label = label;
+CounterTally::CounterTally(const TallyContext& context, FrequencyTally& frequencies)
+    : context_(context), frequencies_(frequencies), sampled_(context.capture, *this),
+      derived_(
+          context.capture.manifest(),
+          [this](const ValuePlace& place, std::optional<double> value) {
+              count(place, value ? std::optional<Number>(*value) : std::nullopt);
+          },
+          [this](const ValuePlace& place) {
+              return context_.selection.has_value(place, counters_.at(place.key).label);
+          }) {
+    const SourceNames& names = context.capture.names();
+    for (const auto& [key, label] : context.capture.manifest().counters) {
+        const auto& grants = context.capture.index().granted();
+        const auto grant = grants.contains(key) ? grants.at(key) : CaptureIndex::Granted{};
+        const std::string provider(names.provider(grant.provider));
+        counters_[key] = {.key = key, .label = label, .provider = provider, .multiplexed = grant.multiplexed};
+        context.ids.catalog()->counters[key] = {label, provider, names.instances_of(grant.provider, key)};
+        if (label.is_cpu_frequency()) {
+            frequency_keys_.insert(key);
+        }
     }
 }
 
@@ -23,7 +36,17 @@ void CounterTally::count(const ValuePlace& place, const std::optional<Number>& v
         return;
     }
     CounterFigures& counter = found->second;
-    counter.trend.add(place.time, value ? std::optional(as_real(*value) * counter.label.multiplier) : std::nullopt);
+    if (frequency_keys_.contains(place.key)) {
+        frequencies_.add(place, counter.label, value);
+    }
+    if (!context_.selection.has_value(place, counter.label)) {
+        return;
+    }
+    if (context_.wanted.values) {
+        value ? context_.observer.on_value(place, *value) : context_.observer.on_gap(place);
+    }
+    counter.trend.add(std::max<Time>(place.time, 0) - context_.selection.start(),
+                      value ? std::optional(as_real(*value) * counter.label.multiplier) : std::nullopt);
     if (!value) {
         ++counter.gaps;
         return;
@@ -50,28 +73,15 @@ void CounterTally::on_gap(const ValuePlace& place) {
 std::int32_t CounterTally::declare(CounterLabel label, std::string provider) {
     // A capture's own keys are never negative.
     const std::int32_t key = std::min(counters_.empty() ? 0 : counters_.begin()->first, 0) - 1;
-    counters_[key] = {.label = std::move(label), .provider = std::move(provider)};
+    context_.ids.catalog()->counters[key] = {label, provider};
+    counters_[key] = {.key = key, .label = std::move(label), .provider = std::move(provider)};
     return key;
-}
-
-void CounterTally::on_instance(const InstanceRecord& instance) {
-    instance_names_[{instance.provider, instance.key, instance.instance}] = instance.name;
 }
 
 void CounterTally::on_estimated(std::int32_t key) {
     if (const auto found = counters_.find(key); found != counters_.end()) {
         found->second.estimated = true;
     }
-}
-
-std::string CounterTally::instance_name(std::int32_t provider, std::int32_t key, std::int32_t instance) const {
-    for (const std::int32_t scope : {key, 0}) {
-        const auto found = instance_names_.find({provider, scope, instance});
-        if (found != instance_names_.end() && !found->second.empty()) {
-            return found->second;
-        }
-    }
-    return std::to_string(instance);
 }
 
 void CounterTally::add_overall_values() {
@@ -89,24 +99,19 @@ void CounterTally::add_overall_values() {
     }
 }
 
-void CounterTally::finish(const SessionTally& session, const Processes& processes, Report& report) {
+void CounterTally::finish(Report& report) {
     derived_.finish();
     add_overall_values();
     for (auto& [key, counter] : counters_) {
-        const auto granted = index_.granted().find(key);
-        const auto grant = granted != index_.granted().end() ? granted->second : CaptureIndex::Granted{};
-        counter.provider = key < 0 ? counter.provider : session.provider_name(grant.provider);
-        counter.key = key;
-        counter.multiplexed = grant.multiplexed;
         std::set<std::string> names;
         for (auto& [number, instance] : counter.instances) {
-            instance.name = instance_name(grant.provider, key, number);
+            instance.name = context_.ids.catalog()->instance_name(key, number);
             while (!names.insert(instance.name).second) {
                 instance.name += core::formatted(" #{}", number);
             }
         }
         for (auto& [id, task] : counter.tasks) {
-            task.name = processes.task_name(id);
+            task.name = context_.processes.task_name(id);
         }
         report.counters.push_back(std::move(counter));
     }

@@ -19,7 +19,8 @@ bool holds_level(const CounterLabel& counter) {
 
 } // namespace
 
-DerivedCounters::DerivedCounters(const Manifest& manifest, Output output) : output_(std::move(output)) {
+DerivedCounters::DerivedCounters(const Manifest& manifest, Output output, Filter counts)
+    : output_(std::move(output)), counts_(std::move(counts)) {
     std::map<std::string, std::int32_t> keys;
     for (const auto& [key, counter] : manifest.counters) {
         keys.emplace(core::lower_case(counter.name), key);
@@ -122,26 +123,30 @@ void DerivedCounters::evaluate_moment(Derived& derived, std::vector<Entry>& mome
     const Time time = moment.front().place.time;
     for (const auto& [owner, has_gap] : gaps) {
         std::optional<double> result;
+        std::optional<std::vector<double>> arguments;
         if (has_gap) {
             for (std::size_t input = 0; input < derived.inputs.size(); ++input) {
                 if (!derived.inputs[input].is_level) {
                     derived.held.at(owner)[input].reset();
                 }
             }
-        } else if (const auto arguments = take_arguments(derived, owner)) {
-            remember(derived, owner, *arguments);
+        } else if (arguments = take_arguments(derived, owner); arguments) {
             result = derived.formula.evaluate(*arguments);
         } else {
             continue;
         }
-        moment.push_back(
-            {{time, derived.key, owner.first, owner.second}, result && std::isfinite(*result) ? result : std::nullopt});
+        moment.push_back({{time, derived.key, owner.first, owner.second, derived.is_of_events},
+                          result && std::isfinite(*result) ? result : std::nullopt});
         output_(moment.back().place, moment.back().value);
+        if (arguments && (!counts_ || counts_(moment.back().place))) {
+            remember(derived, owner, *arguments);
+        }
     }
 }
 
 void DerivedCounters::hold(Derived& derived, std::size_t input, const Entry& entry, std::map<Owner, bool>& gaps) {
     Input& source = derived.inputs[input];
+    derived.is_of_events = derived.is_of_events || entry.place.is_of_event;
     const bool is_for_all = entry.place.instance == all_instances;
     if (is_for_all && !derived.held.empty()) {
         for (auto& [owner, values] : derived.held) {

@@ -19,7 +19,10 @@ public:
     /// No value is a gap: an input had one, or the formula divided by zero.
     using Output = std::function<void(const ValuePlace&, std::optional<double>)>;
 
-    DerivedCounters(const Manifest& manifest, Output output);
+    /// Whether a result counts toward overall(). Without one, all do.
+    using Filter = std::function<bool(const ValuePlace&)>;
+
+    DerivedCounters(const Manifest& manifest, Output output, Filter counts = {});
 
     /// A recorded value or gap of any counter, in file order.
     void add(const ValuePlace& place, std::optional<double> value);
@@ -64,6 +67,7 @@ private:
         std::vector<Input> inputs;
         std::map<Owner, std::vector<std::optional<double>>> held; ///< follows `inputs`
         std::map<Scope, ArgumentSums> evaluated;
+        bool is_of_events = false;
     };
 
     void order_by_dependency(const std::vector<Derived>& waiting, const Manifest& manifest);
@@ -74,6 +78,7 @@ private:
     static std::optional<std::vector<double>> take_arguments(Derived& derived, Owner owner);
 
     Output output_;
+    Filter counts_;
     std::vector<Derived> derived_; ///< each after those that it uses
     std::set<std::int32_t> input_keys_;
     std::vector<Entry> pending_;

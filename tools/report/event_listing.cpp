@@ -3,6 +3,7 @@
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "tools/report/selection.hpp"
 #include "tools/trace/trace_reader.hpp"
 
 #include <fnmatch.h>
@@ -19,7 +20,8 @@ bool is_plain_ascii(std::string_view text) {
 
 class EventListing final : public TraceSink {
 public:
-    EventListing(KernelNames& names, std::string_view patterns, bool as_json) : names_(names), as_json_(as_json) {
+    EventListing(KernelNames& names, const Selection& selection, std::string_view patterns, bool as_json)
+        : names_(names), selection_(selection), as_json_(as_json) {
         while (!patterns.empty()) {
             patterns_.emplace_back(trim(take_until(patterns, ',')));
         }
@@ -37,7 +39,7 @@ public:
 
     void on_trace_event(const TraceEvent& event) override {
         constexpr std::size_t most_unwritten = 65536;
-        if (!wanted_[event.kind->number]) {
+        if (!wanted_[event.kind->number] || !selection_.has(event.time, event.cpu, event.task)) {
             return;
         }
         as_json_ ? add_object(event) : add_line(event);
@@ -49,7 +51,7 @@ public:
     }
 
     void on_overrun(const TraceOverrun& overrun) override {
-        if (!as_json_) {
+        if (!as_json_ && selection_.times().contains(overrun.time) && selection_.has_cpu(overrun.cpu)) {
             add_time_and_cpu(overrun.time, overrun.cpu);
             out_ += core::formatted("({} events lost)\n", overrun.count);
         }
@@ -194,6 +196,7 @@ private:
     }
 
     KernelNames& names_;
+    const Selection& selection_;
     bool as_json_;
     std::vector<std::string> patterns_;
     std::vector<bool> wanted_; ///< by the kind's number
@@ -205,8 +208,10 @@ private:
 
 } // namespace
 
-std::vector<std::string> list_events(const std::string& directory, const std::string& patterns, bool as_json) {
+std::vector<std::string> list_events(const std::string& directory, const std::string& patterns, const Filters& filters,
+                                     bool as_json) {
     const Capture capture(directory);
+    const Selection selection(capture, filters);
     Processes processes;
     KernelSymbols kernel;
     TraceStore store(capture.index());
@@ -214,7 +219,7 @@ std::vector<std::string> list_events(const std::string& directory, const std::st
     processes.settle();
 
     TraceReader reader(capture, store, processes, kernel);
-    EventListing listing(reader.names(), patterns, as_json);
+    EventListing listing(reader.names(), selection, patterns, as_json);
     reader.read({&listing});
 
     std::vector<std::string> warnings = reader.warnings();
@@ -226,6 +231,8 @@ std::vector<std::string> list_events(const std::string& directory, const std::st
     }
     if (reader.hits().empty()) {
         warnings.emplace_back("the capture has no kernel events; record some with -e GROUP/EVENT");
+    } else if (listing.listed() == 0 && filters.any()) {
+        warnings.emplace_back("no event passes the filters");
     } else if (listing.listed() == 0) {
         warnings.push_back(core::formatted("no event matches {}; gharial report lists those that it has", patterns));
     }

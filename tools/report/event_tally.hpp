@@ -1,16 +1,19 @@
 #pragma once
 
-#include "tools/capture/capture.hpp"
-#include "tools/report/report.hpp"
+#include "tools/report/selection.hpp"
 
 namespace gharial::tools {
 
 /// How many samples each perf event gave.
 class EventTally final : public Sink {
 public:
-    explicit EventTally(const Capture& capture) : capture_(capture) {}
+    EventTally(const Capture& capture, const Selection& selection) : capture_(capture), selection_(selection) {}
 
-    void on_sample(const Sample& sample) override { ++counts_[sample.event->key]; }
+    void on_sample(const Sample& sample) override {
+        if (selection_.has(sample.time, sample.cpu, sample.task)) {
+            ++counts_[sample.event->key];
+        }
+    }
 
     void finish(Report& report) const;
 
@@ -20,6 +23,7 @@ private:
     std::string tracepoint_name(const PerfEvent& event) const;
 
     const Capture& capture_;
+    const Selection& selection_;
     std::map<std::int32_t, std::uint64_t> counts_;
 };
 

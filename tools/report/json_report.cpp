@@ -125,14 +125,23 @@ Json json_of_durations(const Series& durations, Json labels) {
     return labels;
 }
 
+void add_percentiles(const Percentiles& percentiles, Json& figures) {
+    figures["p50_ns"] = percentiles.p50;
+    figures["p90_ns"] = percentiles.p90;
+    figures["p95_ns"] = percentiles.p95;
+    figures["p99_ns"] = percentiles.p99;
+}
+
 Json json_of(const SpanFigures& span) {
     Json result = json_of_durations(
         span.durations, {{"provider", span.provider}, {"queue", span.queue}, {"name", span.name}, {"pids", span.pids}});
+    add_percentiles(span.percentiles, result);
     if (span.unfinished != 0) {
         result["unfinished"] = span.unfinished;
     }
     if (span.waits.values != 0) {
         result["wait"] = json_of_durations(span.waits, Json::object());
+        add_percentiles(span.wait_percentiles, result["wait"]);
     }
     for (const auto& [number, instance] : span.instances) {
         result["instances"][instance.name] = json_of_durations(instance.series, Json::object());
@@ -156,6 +165,25 @@ Json json_of(const InterruptFigures& interrupt) {
 Json json_of(const SyscallFigures& syscall) {
     return json_of_durations(syscall.durations,
                              {{"name", syscall.name}, {"calls", syscall.calls}, {"errors", syscall.errors}});
+}
+
+Json json_of(const ClusterFrequencies& cluster) {
+    Json times = Json::array();
+    for (const auto& [hertz, time] : cluster.times) {
+        times.push_back({{"hz", hertz}, {"time_ns", time}});
+    }
+    return {{"cluster", cluster.name},
+            {"cpus", cluster.cpus},
+            {"times", std::move(times)},
+            {"unknown_ns", cluster.unknown},
+            {"mean_hz", cluster.known() != 0 ? Json(cluster.mean_hertz()) : Json()}};
+}
+
+Json json_of(const FilterFigures& filter) {
+    return {{"from_ns", filter.from},          {"to_ns", filter.to},
+            {"duration_ns", filter.duration},  {"processes", filter.given.processes},
+            {"threads", filter.given.threads}, {"cpus", filter.given.cpus},
+            {"during", filter.given.during}};
 }
 
 Json json_of(const Note& note) {
@@ -218,6 +246,7 @@ std::string json_report(const Report& report) {
     root["damage"] =
         report.damage ? Json{{"offset", report.damage->offset}, {"reason", report.damage->reason}} : Json();
     root["duration_ns"] = report.duration;
+    root["filter"] = report.filter ? json_of(*report.filter) : Json();
     root["uname"] = report.uname;
     root["command"] = report.command;
     root["end"] = report.end ? Json(report.end->cause) : Json();
@@ -236,6 +265,7 @@ std::string json_report(const Report& report) {
     root["aux"] = {{"bytes", report.aux.bytes}, {"records", report.aux.records}, {"truncated", report.aux.truncated}};
     root["refused"] = report.refused;
     root["spans"] = json_list(report.spans);
+    root["frequencies"] = json_list(report.frequencies);
     root["lost"] = report.lost;
     root["lost_by_cause"] = json_of(report.lost_by_cause);
     root["notes"] = json_list(report.notes);

@@ -16,10 +16,11 @@ bool is_scheduler(std::string_view name) {
 
 } // namespace
 
-OffCpuTally::OffCpuTally(const CaptureIndex& index, Processes& processes, StackResolver& resolver,
-                         const Symbolizer& symbolizer)
-    : processes_(processes), resolver_(resolver), symbolizer_(symbolizer),
-      pairer_([this](const WaitPairer::Wait& wait) { count(wait); }), stacks_(WaitPairer::no_stack + 1) {
+OffCpuTally::OffCpuTally(const TallyContext& context, StackResolver& resolver, const Symbolizer& symbolizer)
+    : context_(context), resolver_(resolver), symbolizer_(symbolizer),
+      pairer_([this](const WaitPairer::Wait& wait) { count(wait); }), stacks_(WaitPairer::no_stack + 1),
+      sites_(WaitPairer::no_stack + 1) {
+    const CaptureIndex& index = context.capture.index();
     const PerfEvent* event = index.switch_event();
     wanted_ = index.summary().value_or(Summary{}).off_cpu;
     if (event == nullptr || (event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_IP)) == 0) {
@@ -40,10 +41,10 @@ OffCpuTally::OffCpuTally(const CaptureIndex& index, Processes& processes, StackR
 }
 
 // The idle task has tid 0, as has any task outside the recorder's pid namespace. One that has been reaped has -1.
-void OffCpuTally::add(ChangeKind kind, Task task, Time time, std::uint32_t stack) {
+void OffCpuTally::add(ChangeKind kind, Task task, Time time, std::int32_t cpu, std::uint32_t site) {
     if (wanted_ && task.tid > 0) {
-        const std::size_t thread = kind == ChangeKind::in ? 0 : processes_.thread_at(task, time);
-        pairer_.add({time, task.tid, static_cast<std::uint32_t>(thread), stack, kind});
+        const std::size_t thread = kind == ChangeKind::in ? 0 : context_.processes.thread_at(task, time);
+        pairer_.add({time, task.tid, static_cast<std::uint32_t>(thread), site, kind, static_cast<std::int16_t>(cpu)});
     }
 }
 
@@ -51,8 +52,8 @@ void OffCpuTally::on_sample(const Sample& sample) {
     if (!wanted_ || sample.event != stack_event_) {
         return;
     }
-    if (sample.task.tid > 0) {
-        add(ChangeKind::stack, sample.task, sample.time, number_of(resolver_.resolve(sample).frames));
+    if (sample.task.tid > 0 && context_.selection.has_task(sample.task, sample.time)) {
+        add(ChangeKind::stack, sample.task, sample.time, sample.cpu, site_of(resolver_.resolve(sample)));
     }
     if (traced_) {
         add_traced_switch(sample, *traced_);
@@ -66,18 +67,27 @@ void OffCpuTally::add_traced_switch(const Sample& sample, SwitchFields fields) {
     const auto next = fields.next->integer_in(sample.raw);
     if (state && next) {
         const ChangeKind out = (*state & not_runnable) == 0 ? ChangeKind::preempted : ChangeKind::blocked;
-        add((*state & dead) != 0 ? ChangeKind::exit : out, sample.task, sample.time);
-        add(ChangeKind::in, {.tid = static_cast<std::int32_t>(*next)}, sample.time);
+        add((*state & dead) != 0 ? ChangeKind::exit : out, sample.task, sample.time, sample.cpu);
+        add(ChangeKind::in, {.tid = static_cast<std::int32_t>(*next)}, sample.time, sample.cpu);
     }
 }
 
 void OffCpuTally::on_switch(const SwitchRecord& change) {
     const ChangeKind out = change.preempted ? ChangeKind::preempted : ChangeKind::blocked;
-    add(change.is_out ? out : ChangeKind::in, change.task, change.time);
+    add(change.is_out ? out : ChangeKind::in, change.task, change.time, change.cpu);
 }
 
-void OffCpuTally::on_exit(Task task, Time time) {
-    add(ChangeKind::exit, task, time);
+void OffCpuTally::on_exit(Task task, Time time, std::int32_t cpu) {
+    add(ChangeKind::exit, task, time, cpu);
+}
+
+std::uint32_t OffCpuTally::site_of(const CallStack& stack) {
+    const Site site{number_of(stack.frames), context_.wanted.waits ? context_.ids.stack(stack) : no_stack};
+    const auto [entry, is_new] = site_numbers_.try_emplace(site, static_cast<std::uint32_t>(sites_.size()));
+    if (is_new) {
+        sites_.push_back(site);
+    }
+    return entry->second;
 }
 
 std::uint32_t OffCpuTally::number_of(const std::vector<FunctionId>& frames) {
@@ -96,12 +106,25 @@ std::uint32_t OffCpuTally::number_of(const std::vector<FunctionId>& frames) {
 }
 
 void OffCpuTally::count(const WaitPairer::Wait& wait) {
-    StackTimes& stack = stacks_[wait.stack];
+    const Selection& selection = context_.selection;
+    if (!selection.has_cpu(wait.cpu) ||
+        !selection.has_task(context_.processes.threads()[wait.thread].task, wait.time)) {
+        return;
+    }
+    const Site site = sites_[wait.stack];
+    StackTimes& stack = stacks_[site.first];
     const WaitReason reason = wait.preempted ? WaitReason::preempted : stack.blocked_for;
     threads_.resize(std::max<std::size_t>(threads_.size(), wait.thread + 1));
-    for (WaitTimes* times : {&times_, &stack.times, &threads_[wait.thread]}) {
-        times->add(reason, wait.duration);
-    }
+    const auto end = static_cast<Time>(static_cast<std::uint64_t>(wait.time) + wait.duration);
+    selection.times().for_each_part(wait.time, end, [&](Time start, std::int64_t duration) {
+        for (WaitTimes* times : {&times_, &stack.times, &threads_[wait.thread]}) {
+            times->add(reason, static_cast<std::uint64_t>(duration));
+        }
+        if (context_.wanted.waits) {
+            context_.observer.on_wait(
+                {start, duration, wait.cpu, context_.ids.thread(wait.thread, wait.time), site.second, reason});
+        }
+    });
 }
 
 // Every wait ends in the scheduler, which says nothing. The innermost function of the program does.

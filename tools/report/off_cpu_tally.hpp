@@ -1,20 +1,18 @@
 #pragma once
 
-#include "tools/capture/capture_index.hpp"
-#include "tools/report/report.hpp"
+#include "tools/report/tally_context.hpp"
 #include "tools/report/wait_pairer.hpp"
-#include "tools/unwind/stack_resolver.hpp"
 
 namespace gharial::tools {
 
 /// How long threads were off the CPU, where they stopped, and why.
 class OffCpuTally final : public Sink {
 public:
-    OffCpuTally(const CaptureIndex& index, Processes& processes, StackResolver& resolver, const Symbolizer& symbolizer);
+    OffCpuTally(const TallyContext& context, StackResolver& resolver, const Symbolizer& symbolizer);
 
     void on_sample(const Sample& sample) override;
     void on_switch(const SwitchRecord& change) override;
-    void on_exit(Task task, Time time) override;
+    void on_exit(Task task, Time time, std::int32_t cpu) override;
 
     /// After the report's duration is known.
     void finish(Report& report);
@@ -28,21 +26,25 @@ private:
         WaitReason blocked_for = WaitReason::other;
         WaitTimes times;
     };
+    /// A stack, as the report knows it and as the observer does.
+    using Site = std::pair<std::uint32_t, StackId>;
     /// Where sched_switch keeps what a capture without switch records needs from it.
     struct SwitchFields {
         const TraceField* state;
         const TraceField* next;
     };
 
-    void add(WaitPairer::Change::Kind kind, Task task, Time time, std::uint32_t stack = WaitPairer::no_stack);
+    void add(WaitPairer::Change::Kind kind, Task task, Time time, std::int32_t cpu,
+             std::uint32_t site = WaitPairer::no_stack);
     void add_traced_switch(const Sample& sample, SwitchFields fields);
+    std::uint32_t site_of(const CallStack& stack);
     std::uint32_t number_of(const std::vector<FunctionId>& frames);
     void count(const WaitPairer::Wait& wait);
     FunctionId waiter_in(const std::vector<FunctionId>& frames) const;
     void finish_functions(OffCpuFigures& figures) const;
     void finish_stacks(OffCpuFigures& figures) const;
 
-    Processes& processes_;
+    const TallyContext& context_;
     StackResolver& resolver_;
     const Symbolizer& symbolizer_;
     const PerfEvent* stack_event_ = nullptr;
@@ -52,6 +54,8 @@ private:
     WaitPairer pairer_;
     std::map<std::vector<FunctionId>, std::uint32_t> stack_numbers_;
     std::vector<StackTimes> stacks_;
+    std::map<Site, std::uint32_t> site_numbers_;
+    std::vector<Site> sites_; ///< the pairer's stacks are indexes into this
     std::vector<WaitTimes> threads_;
     WaitTimes times_;
 };

@@ -1,35 +1,74 @@
 #include "tools/report/profile_tally.hpp"
 
+#include <linux/perf_event.h>
+
 #include <tuple>
 #include <utility>
 
 namespace gharial::tools {
+namespace {
 
-ProfileTally::ProfileTally(const CaptureIndex& index, std::set<std::int32_t> samplers, Processes& processes,
-                           StackResolver& resolver, Symbolizer& symbolizer, bool with_lines)
-    : processes_(processes), resolver_(resolver), symbolizer_(symbolizer), with_lines_(with_lines),
-      samplers_(std::move(samplers)), switch_event_(index.switch_event()) {}
+std::uint64_t period_of(const Sample& sample) {
+    const PerfEvent& event = *sample.event;
+    if ((event.sample_type & PERF_SAMPLE_PERIOD) != 0) {
+        return sample.period;
+    }
+    if (!event.period_is_frequency) {
+        return event.period;
+    }
+    // The kernel turns a clock's frequency into a fixed period.
+    const bool is_clock = event.type == PERF_TYPE_SOFTWARE && event.config <= PERF_COUNT_SW_TASK_CLOCK;
+    return is_clock && event.period != 0 ? 1'000'000'000 / event.period : 0;
+}
 
-ProfileTally::ThreadCounts& ProfileTally::counts_of(Task task, Time time) {
-    const std::size_t thread = processes_.thread_at(task, time);
-    threads_.resize(std::max(threads_.size(), thread + 1));
+} // namespace
+
+ProfileTally::ProfileTally(const TallyContext& context, std::set<std::int32_t> samplers, StackResolver& resolver,
+                           Symbolizer& symbolizer, bool with_lines)
+    : context_(context), processes_(context.processes), resolver_(resolver), symbolizer_(symbolizer),
+      with_lines_(with_lines), samplers_(std::move(samplers)), switch_event_(context.capture.index().switch_event()) {}
+
+ProfileTally::ThreadCounts& ProfileTally::counts_of(std::size_t thread) {
+    if (thread >= threads_.size()) {
+        threads_.resize(thread + 1);
+    }
     return threads_[thread];
 }
 
 void ProfileTally::on_sample(const Sample& sample) {
-    if (sample.event == switch_event_) {
-        ++counts_of(sample.task, sample.time).switch_samples;
-    }
-    if (!samplers_.contains(sample.event->key)) {
+    const bool is_profile = samplers_.contains(sample.event->key);
+    if (!is_profile && sample.event != switch_event_) {
         return;
     }
+    // This comes before the filters, since it makes the thread known.
+    const std::size_t thread = processes_.thread_at(sample.task, sample.time);
+    if (!context_.selection.has(sample.time, sample.cpu, sample.task)) {
+        return;
+    }
+    if (sample.event == switch_event_) {
+        ++counts_of(thread).switch_samples;
+    }
+    if (is_profile) {
+        count_sample(sample, thread);
+    }
+}
+
+void ProfileTally::count_sample(const Sample& sample, std::size_t thread) {
     ++samples_;
-    ++counts_of(sample.task, sample.time).samples;
+    ++counts_of(thread).samples;
 
     const CallStack& stack = resolver_.resolve(sample);
     count_functions(stack.frames);
-    if (const SourceLine* line = with_lines_ ? symbolizer_.line_at(stack.innermost) : nullptr) {
+    const Interests& wanted = context_.wanted;
+    const SourceLine* line =
+        with_lines_ || wanted.sample_lines ? symbolizer_.line_at(stack.addresses.front()) : nullptr;
+    if (with_lines_ && line != nullptr) {
         ++lines_[line];
+    }
+    if (wanted.samples) {
+        CatalogBuilder& ids = context_.ids;
+        context_.observer.on_sample({sample.time, sample.cpu, ids.thread(thread, sample.time), ids.stack(stack),
+                                     period_of(sample), sample.event, wanted.sample_lines ? ids.line(line) : nullptr});
     }
     switch (stack.end) {
     case StackEnd::whole: break;
@@ -57,7 +96,8 @@ void ProfileTally::count_functions(const std::vector<FunctionId>& frames) {
 void ProfileTally::on_switch(const SwitchRecord& change) {
     has_switch_records_ = true;
     if (change.is_out) {
-        ++counts_of(change.task, change.time).switch_records;
+        const std::size_t thread = processes_.thread_at(change.task, change.time);
+        counts_of(thread).switch_records += context_.selection.has(change.time, change.cpu, change.task) ? 1 : 0;
     }
 }
 
@@ -93,18 +133,14 @@ void ProfileTally::finish_lines(Report& report) const {
 }
 
 void ProfileTally::finish_threads(const std::vector<WaitTimes>& off_cpu, Report& report) const {
-    for (std::size_t i = 0; i < threads_.size(); ++i) {
-        const Thread& thread = processes_.threads()[i];
-        ThreadFigures figures{.task = thread.task,
-                              .name = thread.name.empty() ? processes_.task_name(thread.task.tid) : thread.name,
-                              .samples = threads_[i].samples,
-                              .context_switches =
-                                  has_switch_records_ ? threads_[i].switch_records : threads_[i].switch_samples,
+    for (std::size_t i = 0; i < std::max(threads_.size(), off_cpu.size()); ++i) {
+        const ThreadCounts counts = i < threads_.size() ? threads_[i] : ThreadCounts{};
+        ThreadFigures figures{.task = processes_.threads()[i].task,
+                              .name = processes_.thread_name(i),
+                              .samples = counts.samples,
+                              .context_switches = has_switch_records_ ? counts.switch_records : counts.switch_samples,
                               .off_cpu = i < off_cpu.size() ? off_cpu[i] : WaitTimes{}};
-        if (figures.name.empty()) {
-            figures.name = thread.task.tid == 0 ? "[idle]" : "[unknown]";
-        }
-        if (figures.samples != 0 || figures.context_switches != 0) {
+        if (figures.samples != 0 || figures.context_switches != 0 || figures.off_cpu.total() != 0) {
             report.threads.push_back(std::move(figures));
         }
     }

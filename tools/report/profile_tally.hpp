@@ -1,16 +1,14 @@
 #pragma once
 
-#include "tools/capture/capture_index.hpp"
-#include "tools/report/report.hpp"
-#include "tools/unwind/stack_resolver.hpp"
+#include "tools/report/tally_context.hpp"
 
 namespace gharial::tools {
 
 /// Where the samples fell, by function, by line and by thread.
 class ProfileTally final : public Sink {
 public:
-    ProfileTally(const CaptureIndex& index, std::set<std::int32_t> samplers, Processes& processes,
-                 StackResolver& resolver, Symbolizer& symbolizer, bool with_lines);
+    ProfileTally(const TallyContext& context, std::set<std::int32_t> samplers, StackResolver& resolver,
+                 Symbolizer& symbolizer, bool with_lines);
 
     void on_sample(const Sample& sample) override;
     void on_switch(const SwitchRecord& change) override;
@@ -30,12 +28,14 @@ private:
         std::uint64_t switch_samples = 0;
     };
 
-    ThreadCounts& counts_of(Task task, Time time);
+    ThreadCounts& counts_of(std::size_t thread);
+    void count_sample(const Sample& sample, std::size_t thread);
     void count_functions(const std::vector<FunctionId>& frames);
     void finish_functions(Report& report) const;
     void finish_lines(Report& report) const;
     void finish_threads(const std::vector<WaitTimes>& off_cpu, Report& report) const;
 
+    const TallyContext& context_;
     Processes& processes_;
     StackResolver& resolver_;
     Symbolizer& symbolizer_;

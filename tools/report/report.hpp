@@ -4,6 +4,8 @@
 
 #include "tools/capture/decoder.hpp"
 #include "tools/capture/manifest.hpp"
+#include "tools/report/distribution.hpp"
+#include "tools/report/filters.hpp"
 #include "tools/report/series.hpp"
 #include "tools/report/trend.hpp"
 #include "tools/report/wait_reason.hpp"
@@ -86,7 +88,7 @@ struct CounterFigures {
     CounterLabel label;
     std::string provider;
     Series series;
-    Trend trend;
+    Trend trend; ///< its time 0 is FilterFigures::from
     std::uint64_t gaps = 0;
     Time first = 0; ///< these two mean nothing without values
     Time last = 0;
@@ -126,6 +128,8 @@ struct SpanFigures {
     std::string name;
     Series durations;
     Series waits; ///< in the queue, of those that say when they were submitted
+    Percentiles percentiles;
+    Percentiles wait_percentiles;
     std::uint64_t unfinished = 0;
     std::map<std::int32_t, NamedSeries> instances; ///< durations, by what ran them
     std::set<std::int32_t> pids;
@@ -164,6 +168,25 @@ struct TraceFigures {
     std::vector<SyscallFigures> syscalls;
 };
 
+/// How long the CPUs of one cluster spent at each frequency. Times are means over those CPUs.
+struct ClusterFrequencies {
+    std::string name;
+    std::vector<std::int32_t> cpus;
+    std::map<std::uint64_t, std::uint64_t> times; ///< by Hz
+    std::uint64_t unknown = 0;                    ///< before the first value, and in gaps
+
+    std::uint64_t known() const;
+    double mean_hertz() const;
+};
+
+/// What the filters chose.
+struct FilterFigures {
+    Filters given;
+    Time from = 0; ///< these two enclose all of the chosen time
+    Time to = 0;
+    Time duration = 0; ///< less than that with gaps between spans
+};
+
 struct Note {
     std::string provider; ///< empty: the host
     std::string text;
@@ -171,7 +194,8 @@ struct Note {
 
 struct Report {
     std::optional<Damage> damage; ///< nothing: the capture is complete
-    Time duration = 0;
+    Time duration = 0;            ///< of the whole capture
+    std::optional<FilterFigures> filter;
     std::string uname;
     std::vector<std::string> command;
     std::optional<Moment> end;
@@ -193,12 +217,16 @@ struct Report {
     std::vector<CounterFigures> counters; ///< by name
     std::map<std::string, std::string> refused;
     std::vector<SpanFigures> spans;
+    std::vector<ClusterFrequencies> frequencies;
 
     std::vector<ProviderFigures> providers;
     std::uint64_t lost = 0;
     LossCounts lost_by_cause;
     std::vector<Note> notes;
     std::vector<std::string> warnings;
+
+    /// The time that the figures cover.
+    Time chosen_duration() const { return filter ? filter->duration : duration; }
 };
 
 } // namespace gharial::tools

@@ -1,24 +1,8 @@
 #include "tools/report/session_tally.hpp"
 
+#include "core/base/format.hpp"
+
 namespace gharial::tools {
-namespace {
-
-// Instances that were off together count once.
-std::uint64_t covered_time(std::vector<std::pair<Time, Time>>& intervals) {
-    std::sort(intervals.begin(), intervals.end());
-    std::uint64_t covered = 0;
-    Time reached = before_start;
-    for (const auto& [from, to] : intervals) {
-        const Time start = std::max(from, reached);
-        if (to > start) {
-            covered += static_cast<std::uint64_t>(to) - static_cast<std::uint64_t>(start);
-            reached = to;
-        }
-    }
-    return covered;
-}
-
-} // namespace
 
 void SessionTally::on_provider(const ProviderRecord& provider) {
     ProviderFigures& figures = providers_[provider.provider].figures;
@@ -37,37 +21,41 @@ void SessionTally::on_grant(const GrantRecord& grant) {
 }
 
 void SessionTally::on_loss(const LossRecord& loss) {
+    if (!context_.selection.times().contains(loss.time)) {
+        lost_at_other_times_ += loss.count;
+        return;
+    }
     ProviderFigures& figures = providers_[loss.provider].figures;
     figures.lost += loss.count;
     figures.lost_by_cause[std::string(apc::name_of(loss.cause))] += loss.count;
+    context_.observer.on_loss(
+        {loss.time, context_.capture.names().provider(loss.provider), apc::name_of(loss.cause), loss.count});
 }
 
-void SessionTally::on_perf_loss(std::uint64_t count) {
-    on_loss({.provider = apc::no_provider, .cause = apc::LossCause::kernel, .count = count});
+void SessionTally::on_perf_loss(Time time, std::int32_t cpu, std::uint64_t count) {
+    if (context_.selection.has_cpu(cpu)) {
+        on_loss({.provider = apc::no_provider, .time = time, .cause = apc::LossCause::kernel, .count = count});
+    }
 }
 
 void SessionTally::on_power_off(const PowerOffRecord& interval) {
-    providers_[interval.provider].off.emplace_back(interval.from, interval.to);
+    const SourceNames& names = context_.capture.names();
+    context_.selection.times().for_each_part(interval.from, interval.to, [&](Time start, std::int64_t duration) {
+        providers_[interval.provider].off.push_back({start, start + duration});
+        context_.observer.on_power_off({start, duration, names.provider(interval.provider), interval.instance,
+                                        names.instance(interval.provider, interval.instance)});
+    });
 }
 
 void SessionTally::on_clock(std::int32_t provider, std::int64_t /*its_time*/, Time /*time*/) {
     ++providers_[provider].figures.clock_snapshots;
 }
 
-std::string SessionTally::provider_name(std::int32_t provider) const {
-    const auto found = providers_.find(provider);
-    return found == providers_.end() ? "" : found->second.figures.name;
-}
-
-std::int32_t SessionTally::provider_named(std::string_view name) const {
-    const auto found = std::find_if(providers_.begin(), providers_.end(),
-                                    [&](const auto& entry) { return entry.second.figures.name == name; });
-    return found == providers_.end() ? apc::no_provider : found->first;
-}
-
 void SessionTally::finish(Report& report) {
     for (auto& [number, provider] : providers_) {
-        provider.figures.powered_off_ns = covered_time(provider.off);
+        // Instances that were off together count once.
+        provider.figures.powered_off_ns =
+            TimeSet(provider.off).length_within(before_start, std::numeric_limits<Time>::max());
         report.lost += provider.figures.lost;
         for (const auto& [cause, count] : provider.figures.lost_by_cause) {
             report.lost_by_cause[cause] += count;
@@ -77,7 +65,12 @@ void SessionTally::finish(Report& report) {
         }
     }
     for (const auto& [provider, text] : notes_) {
-        report.notes.push_back({provider_name(provider), text});
+        report.notes.push_back({std::string(context_.capture.names().provider(provider)), text});
+    }
+    if (lost_at_other_times_ != 0) {
+        report.warnings.push_back(core::formatted("{} more were lost outside the chosen time; a loss is dated when it "
+                                                  "is noticed, so some may belong inside it",
+                                                  lost_at_other_times_));
     }
     report.refused = refused_;
     report.command = command_;

@@ -1,49 +1,127 @@
 #include "tools/report/span_tally.hpp"
 
 namespace gharial::tools {
+namespace {
 
-void SpanTally::on_instance(const InstanceRecord& instance) {
-    if (instance.key == 0) {
-        instance_names_[{instance.provider, instance.instance}] = instance.name;
+Span::Kind span_kind_of(TraceSpan::Kind kind) {
+    switch (kind) {
+    case TraceSpan::Kind::run_queue: return Span::Kind::run_queue;
+    case TraceSpan::Kind::interrupt: return Span::Kind::interrupt;
+    case TraceSpan::Kind::softirq: return Span::Kind::softirq;
+    case TraceSpan::Kind::syscall: return Span::Kind::syscall;
+    case TraceSpan::Kind::async_marker: return Span::Kind::async;
+    default: return Span::Kind::call;
     }
 }
 
+} // namespace
+
+SpanTally::SpanTally(const TallyContext& context)
+    : context_(context), ftrace_(context.capture.names().provider_named("ftrace")) {}
+
 void SpanTally::on_span(const SpanRecord& span) {
+    const SourceNames& names = context_.capture.names();
+    Span named{.provider = names.provider(span.provider),
+               .name = span.name,
+               .time = span.time,
+               .duration = span.duration,
+               .task = span.task,
+               .instance = span.instance,
+               .submitted = span.submitted,
+               .id = span.id,
+               .unfinished = span.unfinished};
     if (span.queue == outage_queue) {
-        outages_[span.provider].push_back({span.time, span.duration, std::string(span.name), !span.unfinished});
+        add_outage(span, named);
+    } else if (context_.selection.has_span(span)) {
+        const std::string queue = names.queue(span.provider, span.queue);
+        std::string instance;
+        if (span.instance) {
+            instance = names.instance(span.provider, *span.instance);
+            instance = instance.empty() ? std::to_string(*span.instance) : instance;
+        }
+        named.queue = queue;
+        named.instance_name = instance;
+        count({span.provider, span.queue}, named);
+    }
+}
+
+// It explains missing data, so it stays if any of it is in the chosen time.
+void SpanTally::add_outage(const SpanRecord& record, Span span) {
+    const TimeSet& times = context_.selection.times();
+    if (times.contains(span.time) || times.length_within(span.time, end_of(span.time, span.duration)) != 0) {
+        outages_[record.provider].push_back({span.time, span.duration, std::string(span.name), !span.unfinished});
+        span.kind = Span::Kind::outage;
+        if (context_.wanted.spans) {
+            tell(span);
+        }
+    }
+}
+
+void SpanTally::add_traced(const TraceSpan& span) {
+    const std::string_view queue = queue_name_of(span.kind);
+    if (queue.empty() && !context_.wanted.kernel_spans) {
         return;
     }
-    SpanFigures& figures = spans_[{{span.provider, span.queue}, std::string(span.name)}];
+    const Span named{.kind = span_kind_of(span.kind),
+                     .provider = context_.capture.names().provider(ftrace_),
+                     .queue = queue,
+                     .name = span.name,
+                     .time = span.time,
+                     .duration = span.duration.value_or(0),
+                     .task = span.task,
+                     .cpu = span.cpu,
+                     .unfinished = !span.duration};
+    // A negative number is none of the provider's own queues.
+    queue.empty() ? tell(named) : count({ftrace_, -1 - static_cast<std::int32_t>(span.kind)}, named);
+}
+
+void SpanTally::count(Queue queue, const Span& span) {
+    const auto [place, is_new] = spans_.try_emplace({queue, std::string(span.name)});
+    Entry& entry = place->second;
+    SpanFigures& figures = entry.figures;
+    if (is_new) {
+        figures.provider = span.provider;
+        figures.queue = span.queue;
+        figures.name = span.name;
+    }
     figures.durations.add(span.duration);
+    entry.durations.add(span.duration);
     figures.unfinished += span.unfinished ? 1 : 0;
     if (span.submitted) {
         // A damaged capture's times may be anything.
-        figures.waits.add(static_cast<std::int64_t>(static_cast<std::uint64_t>(span.time) - *span.submitted));
+        const auto wait = static_cast<std::int64_t>(static_cast<std::uint64_t>(span.time) - *span.submitted);
+        figures.waits.add(wait);
+        entry.waits.add(wait);
     }
     if (span.instance) {
-        figures.instances[*span.instance].series.add(span.duration);
+        NamedSeries& instance = figures.instances[*span.instance];
+        instance.name = span.instance_name;
+        instance.series.add(span.duration);
     }
     if (span.task.pid > 0) {
         figures.pids.insert(span.task.pid);
     }
+    if (context_.wanted.spans) {
+        tell(span);
+    }
 }
 
-void SpanTally::finish(const SessionTally& session, Report& report) {
-    for (auto& [key, figures] : spans_) {
-        const auto& [queue, name] = key;
-        const auto named = queue_names_.find(queue);
-        figures.provider = session.provider_name(queue.first);
-        figures.queue = named != queue_names_.end() ? named->second : std::to_string(queue.second);
-        figures.name = name;
-        for (auto& [number, instance] : figures.instances) {
-            const auto known = instance_names_.find({queue.first, number});
-            instance.name = known != instance_names_.end() ? known->second : std::to_string(number);
-        }
-        report.spans.push_back(std::move(figures));
+void SpanTally::tell(Span span) const {
+    if (span.task.tid > 0) {
+        span.thread = context_.ids.thread(span.task, span.time);
+    }
+    context_.observer.on_span(span);
+}
+
+void SpanTally::finish(Report& report) {
+    for (auto& [key, entry] : spans_) {
+        entry.figures.percentiles = entry.durations.percentiles();
+        entry.figures.wait_percentiles = entry.waits.percentiles();
+        report.spans.push_back(std::move(entry.figures));
     }
     for (auto& [number, outages] : outages_) {
         for (ProviderFigures& provider : report.providers) {
-            if (provider.name == session.provider_name(number)) {
+            if (provider.name == context_.capture.names().provider(number)) {
                 provider.outages = outages;
             }
         }

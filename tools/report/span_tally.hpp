@@ -1,26 +1,39 @@
 #pragma once
 
-#include "tools/report/session_tally.hpp"
+#include "tools/report/tally_context.hpp"
+#include "tools/trace/span_finder.hpp"
 
 namespace gharial::tools {
 
 /// Spans, by queue and name; and providers' outages, which are stored as spans.
 class SpanTally final : public Sink {
 public:
-    void on_queue(const QueueRecord& queue) override { queue_names_[{queue.provider, queue.queue}] = queue.name; }
-    void on_instance(const InstanceRecord& instance) override;
+    explicit SpanTally(const TallyContext& context);
+
     void on_span(const SpanRecord& span) override;
+    /// One that has passed the filters. Those with no queue only go to the observer.
+    void add_traced(const TraceSpan& span);
 
     /// After the session's, which lists the providers.
-    void finish(const SessionTally& session, Report& report);
+    void finish(Report& report);
 
 private:
     using Queue = std::pair<std::int32_t, std::int32_t>; ///< the provider, and its number for the queue
 
-    std::map<Queue, std::string> queue_names_;
-    std::map<std::pair<std::int32_t, std::int32_t>, std::string> instance_names_; ///< by provider and instance
-    std::map<std::int32_t, std::vector<Outage>> outages_;                         ///< by provider
-    std::map<std::pair<Queue, std::string>, SpanFigures> spans_;
+    struct Entry {
+        SpanFigures figures;
+        Distribution durations;
+        Distribution waits;
+    };
+
+    void add_outage(const SpanRecord& record, Span span);
+    void count(Queue queue, const Span& span);
+    void tell(Span span) const;
+
+    const TallyContext& context_;
+    std::int32_t ftrace_;
+    std::map<std::int32_t, std::vector<Outage>> outages_; ///< by provider
+    std::map<std::pair<Queue, std::string>, Entry> spans_;
 };
 
 } // namespace gharial::tools

@@ -12,10 +12,6 @@ using core::formatted;
 constexpr TextTable::Kind number_column = TextTable::Kind::number;
 constexpr TextTable::Kind text_column = TextTable::Kind::text;
 
-std::string duration_text(double nanoseconds) {
-    return quantity_text(nanoseconds / 1e9, "s");
-}
-
 std::string loss_text(std::uint64_t lost, const LossCounts& by_cause) {
     std::vector<std::string> causes;
     for (const auto& [cause, count] : by_cause) {

@@ -22,17 +22,21 @@ std::vector<Figures> longest_first(Map& by_key, Series Figures::*series) {
 /// The scheduler's, interrupts' and system calls' spans have tables of their own. The rest join the providers' spans.
 class TraceSpanTally {
 public:
-    TraceSpanTally(SpanTally& spans, std::int32_t provider) : spans_(spans), provider_(provider) {
-        using Kind = TraceSpan::Kind;
-        for (const auto& [kind, name] : {std::pair{Kind::probe, "kprobes"},
-                                         {Kind::function, "function_graph"},
-                                         {Kind::marker, "atrace"},
-                                         {Kind::async_marker, "atrace async"}}) {
-            spans.on_queue({.provider = provider, .queue = queue_of(kind), .name = name});
-        }
-    }
+    TraceSpanTally(const TallyContext& context, const TraceThreads& threads, SpanTally& spans)
+        : context_(context), threads_(threads), spans_(spans) {}
 
-    void add(const TraceSpan& span) {
+    void add(TraceSpan span) {
+        if (span.kind == TraceSpan::Kind::run_queue) {
+            // The others ran unseen for some of the time that they seem to have waited.
+            if (!threads_.is_followed(span.task.tid)) {
+                return;
+            }
+            span.task.pid = threads_.pid_of(span.task.tid);
+        }
+        if (!context_.selection.has(span.time, span.cpu, span.task)) {
+            return;
+        }
+        spans_.add_traced(span);
         const std::int64_t duration = span.duration.value_or(0);
         switch (span.kind) {
         case TraceSpan::Kind::run_queue: {
@@ -48,22 +52,14 @@ public:
                 duration);
             break;
         case TraceSpan::Kind::syscall: add_syscall(span); break;
-        default:
-            spans_.on_span({.provider = provider_,
-                            .queue = queue_of(span.kind),
-                            .time = span.time,
-                            .duration = duration,
-                            .task = span.task,
-                            .name = span.name});
+        default: break;
         }
     }
 
-    void finish(const TraceThreads& threads, TraceFigures& figures) {
-        // The others ran unseen for some of the time that they seem to have waited.
-        std::erase_if(run_queue_, [&](const auto& thread) { return !threads.is_followed(thread.first); });
+    void finish(TraceFigures& figures) {
         for (auto& [tid, thread] : run_queue_) {
-            thread.task = {threads.pid_of(tid), tid};
-            thread.name = threads.name_of(tid);
+            thread.task = {threads_.pid_of(tid), tid};
+            thread.name = threads_.name_of(tid);
         }
         for (auto& [key, interrupt] : interrupts_) {
             std::tie(interrupt.is_soft, interrupt.number, interrupt.name) = key;
@@ -74,9 +70,6 @@ public:
     }
 
 private:
-    /// Negative, so that it is none of the provider's own.
-    static std::int32_t queue_of(TraceSpan::Kind kind) { return -1 - static_cast<std::int32_t>(kind); }
-
     void add_syscall(const TraceSpan& span) {
         constexpr std::int64_t lowest_error = -4095;
         auto known = syscalls_.find(span.name);
@@ -91,39 +84,84 @@ private:
         }
     }
 
+    const TallyContext& context_;
+    const TraceThreads& threads_;
     SpanTally& spans_;
-    std::int32_t provider_;
     std::map<std::int32_t, RunQueueFigures> run_queue_;
     std::map<std::tuple<bool, std::optional<std::int64_t>, std::string>, InterruptFigures> interrupts_;
     std::map<std::string, SyscallFigures, std::less<>> syscalls_;
 };
 
-} // namespace
+/// Counts the events and overruns that pass the filters.
+class HitTally final : public TraceSink {
+public:
+    HitTally(const TallyContext& context, TraceReader& reader, SessionTally& session)
+        : context_(context), reader_(reader), session_(session) {}
 
-void tally_trace(TraceReader& reader, SessionTally& session, CounterTally& counters, SpanTally& spans, Report& report) {
-    const CaptureIndex& index = reader.capture().index();
-    const std::int32_t provider = session.provider_named("ftrace");
-    TraceSpanTally tally(spans, provider);
-    const SpanReceiver receiver = [&](const TraceSpan& span) { tally.add(span); };
-    RunQueueFinder run_queue(receiver);
-    InterruptFinder interrupts(receiver);
-    SyscallFinder syscalls(index, receiver);
-    CallFinder calls(reader.names(), receiver);
-    TraceCounters values(reader.capture(), counters, [&](CounterLabel label) {
-        return counters.declare(std::move(label), session.provider_name(provider));
-    });
-    reader.read({&run_queue, &interrupts, &syscalls, &calls, &values});
+    bool wants_text(const EventKind& kind) override {
+        hits_.resize(std::max(hits_.size(), kind.number + 1));
+        return context_.wanted.kernel_events && context_.observer.wants_text(kind);
+    }
 
-    report.events = reader.hits();
-    const TraceDamage& damage = reader.damage();
-    report.trace = {reader.overruns(), damage.bad_pages, damage.bad_lines, damage.bad_records, damage.unknown_records};
-    tally.finish(reader.threads(), report.trace);
-    // gharial's own stream has these among its losses already.
-    if (!index.has_own_stream()) {
-        for (const auto& [cpu, count] : reader.overruns()) {
-            session.on_perf_loss(count);
+    void on_trace_event(const TraceEvent& event) override {
+        if (context_.selection.has(event.time, event.cpu, event.task)) {
+            ++hits_[event.kind->number];
+            if (context_.wanted.kernel_events) {
+                context_.observer.on_kernel_event(event, reader_.names());
+            }
         }
     }
+
+    void on_overrun(const TraceOverrun& overrun) override {
+        // gharial's own stream has these among its losses already.
+        if (!context_.capture.index().has_own_stream()) {
+            session_.on_perf_loss(overrun.time, overrun.cpu, overrun.count);
+        }
+        if (context_.selection.times().contains(overrun.time) && context_.selection.has_cpu(overrun.cpu)) {
+            overruns_[overrun.cpu] += overrun.count;
+            context_.observer.on_overrun(overrun);
+        }
+    }
+
+    void finish(Report& report) const {
+        for (std::size_t number = 0; number < hits_.size(); ++number) {
+            if (hits_[number] != 0) {
+                report.events[reader_.kinds().all()[number].path] += hits_[number];
+            }
+        }
+        const TraceDamage& damage = reader_.damage();
+        report.trace = {overruns_, damage.bad_pages, damage.bad_lines, damage.bad_records, damage.unknown_records};
+    }
+
+private:
+    const TallyContext& context_;
+    TraceReader& reader_;
+    SessionTally& session_;
+    std::vector<std::uint64_t> hits_;                ///< by the kind's number
+    std::map<std::int32_t, std::uint64_t> overruns_; ///< by CPU
+};
+
+} // namespace
+
+void tally_trace(const TallyContext& context, TraceReader& reader, const TraceTallies& tallies, Report& report) {
+    const SourceNames& names = context.capture.names();
+    TraceSpanTally spans(context, reader.threads(), tallies.spans);
+    const SpanReceiver receiver = [&](const TraceSpan& span) { spans.add(span); };
+    HitTally hits(context, reader, tallies.session);
+    RunQueueFinder run_queue(receiver);
+    InterruptFinder interrupts(receiver);
+    SyscallFinder syscalls(context.capture.index(), receiver);
+    CallFinder calls(reader.names(), receiver);
+    TraceCounters values(context.capture, tallies.counters, [&](CounterLabel label) {
+        return tallies.counters.declare(std::move(label), std::string(names.provider(names.provider_named("ftrace"))));
+    });
+    std::vector<TraceSink*> sinks{&hits, &run_queue, &interrupts, &syscalls, &calls, &values};
+    sinks.insert(sinks.end(), tallies.others.begin(), tallies.others.end());
+    reader.read(sinks);
+    reader.threads().give_names_to(context.processes);
+
+    hits.finish(report);
+    spans.finish(report.trace);
     for (const std::vector<std::string>& more : {reader.warnings(), values.warnings()}) {
         report.warnings.insert(report.warnings.end(), more.begin(), more.end());
     }

@@ -45,6 +45,7 @@ void WaitPairer::apply(const Change& change) {
     } else if (!state.exited) {
         // If it was off already, its switch in was lost, and with it the length of that wait.
         state.off_since = change.time;
+        state.cpu = change.cpu;
         state.preempted = change.kind == Change::Kind::preempted;
     }
 }
@@ -52,7 +53,8 @@ void WaitPairer::apply(const Change& change) {
 void WaitPairer::end_wait(State& state, Time time) {
     if (state.off_since && time > *state.off_since) {
         on_wait_({state.thread, state.stack, state.preempted,
-                  static_cast<std::uint64_t>(time) - static_cast<std::uint64_t>(*state.off_since)});
+                  static_cast<std::uint64_t>(time) - static_cast<std::uint64_t>(*state.off_since), *state.off_since,
+                  state.cpu});
     }
     state.off_since.reset();
     state.stack = no_stack;

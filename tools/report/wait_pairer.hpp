@@ -23,6 +23,7 @@ public:
         std::uint32_t thread = 0; ///< which life of the tid
         std::uint32_t stack = no_stack;
         Kind kind = Kind::in;
+        std::int16_t cpu = 0;
     };
 
     struct Wait {
@@ -30,6 +31,8 @@ public:
         std::uint32_t stack;
         bool preempted;
         std::uint64_t duration;
+        Time time;
+        std::int32_t cpu; ///< that it left
     };
 
     /// Changes may come up to half of `window` places late.
@@ -49,6 +52,7 @@ private:
         std::uint32_t thread = 0;
         std::uint32_t stack = no_stack;
         std::optional<Time> off_since;
+        std::int16_t cpu = 0;
         bool preempted = false;
         bool exited = false;
     };

@@ -1,7 +1,6 @@
 #include "tools/trace/span_finder.hpp"
 
 namespace gharial::tools {
-namespace {
 
 // The bit that marks a preemption differs between kernels, but is always above those for sleeping.
 bool leaves_runnable(const TraceEvent& event) {
@@ -9,8 +8,6 @@ bool leaves_runnable(const TraceEvent& event) {
     return event.is_line ? event.string("prev_state").starts_with('R')
                          : (event.integer("prev_state").value_or(sleeping_states) & sleeping_states) == 0;
 }
-
-} // namespace
 
 void RunQueueFinder::on_trace_event(const TraceEvent& event) {
     if (event.kind->role == EventRole::task_wake) {

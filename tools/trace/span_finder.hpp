@@ -32,6 +32,17 @@ struct TraceSpan {
     std::optional<std::int64_t> result; ///< of a system call
 };
 
+/// The queue of a kind that has no table of its own in a report; otherwise empty.
+constexpr std::string_view queue_name_of(TraceSpan::Kind kind) {
+    switch (kind) {
+    case TraceSpan::Kind::probe: return "kprobes";
+    case TraceSpan::Kind::function: return "function_graph";
+    case TraceSpan::Kind::marker: return "atrace";
+    case TraceSpan::Kind::async_marker: return "atrace async";
+    default: return {};
+    }
+}
+
 /// Gets each span as it ends. The name holds only during the call.
 using SpanReceiver = std::function<void(const TraceSpan&)>;
 
@@ -44,6 +55,9 @@ inline std::optional<TraceSpan> span_until(const TraceEvent& end, TraceSpan::Kin
     }
     return TraceSpan{.kind = kind, .time = start, .duration = duration, .cpu = end.cpu, .task = end.task, .name = name};
 }
+
+/// Whether the thread that a sched_switch takes off its CPU could have gone on running.
+bool leaves_runnable(const TraceEvent& event);
 
 // Each finder forgets what is open at an overrun, because the end may be among the lost events.
 

@@ -98,7 +98,11 @@ void TraceCounters::on_trace_event(const TraceEvent& event) {
 
 void TraceCounters::apply(Rule& rule, const TraceEvent& event) {
     const CounterLabel& label = *rule.label;
-    ValuePlace place{event.time, rule.key, event.cpu, std::max(event.task.tid, 0)};
+    ValuePlace place{event.time, rule.key, event.cpu, std::max(event.task.tid, 0), true};
+    if (label.is_cpu_frequency()) {
+        // Any CPU may set another's.
+        place = {event.time, rule.key, static_cast<std::int32_t>(event.integer("cpu_id").value_or(event.cpu))};
+    }
     std::optional<std::int64_t> value = 1;
     if (rule.regex && (event.is_line || !goes_by_fields(label, *event.kind))) {
         apply_regex(*rule.regex, place, event);
@@ -106,12 +110,10 @@ void TraceCounters::apply(Rule& rule, const TraceEvent& event) {
     }
     if (!label.arg.empty()) {
         value = event.integer(label.arg);
-    } else if (core::equal_ignoring_case(label.name, "ftrace_power_cpu_frequency")) {
-        // Its XML has no `arg`: the kernel gives kHz, for any CPU.
+    } else if (label.is_cpu_frequency()) {
+        // gatord's XML has no `arg`, and the kernel gives kHz.
         const auto kilohertz = event.integer("state");
         value = kilohertz ? std::optional(std::int64_t{static_cast<std::uint32_t>(*kilohertz)} * 1000) : std::nullopt;
-        place.instance = static_cast<std::int32_t>(event.integer("cpu_id").value_or(event.cpu));
-        place.task = 0;
     }
     value ? values_.on_value(place, *value) : values_.on_gap(place);
 }

@@ -63,6 +63,14 @@ std::int32_t TraceThreads::pid_of(std::int32_t tid) const {
     return found == threads_.end() ? -1 : found->second.pid;
 }
 
+void TraceThreads::give_names_to(Processes& processes) const {
+    for (const auto& [tid, known] : threads_) {
+        if (tid > 0) {
+            processes.add_traced_name(tid, known.name);
+        }
+    }
+}
+
 std::string_view TraceThreads::name_of(std::int32_t tid) const {
     const auto found = threads_.find(tid);
     return found == threads_.end() ? std::string_view() : found->second.name;

@@ -21,6 +21,8 @@ public:
     /// Whether all its switches were recorded. In a capture of some processes, others show only where they meet those.
     bool is_followed(std::int32_t tid) const { return followed_.empty() || followed_.contains(tid); }
 
+    void give_names_to(Processes& processes) const;
+
 private:
     struct Known {
         std::int32_t pid = -1;

@@ -46,7 +46,7 @@ const CallStack& StackResolver::resolve(const Sample& sample) {
     if (addresses_.empty()) {
         addresses_.emplace_back();
     }
-    stack_.innermost = addresses_.front();
+    stack_.addresses = addresses_;
     stack_.frames.clear();
     for (const CodeAddress& code : addresses_) {
         const std::vector<FunctionId>& frames = symbolizer_.frames_at(code);

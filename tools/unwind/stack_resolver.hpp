@@ -7,8 +7,8 @@
 namespace gharial::tools {
 
 struct CallStack {
-    std::vector<FunctionId> frames; ///< innermost first, inlined ones included; never empty
-    CodeAddress innermost;
+    std::vector<FunctionId> frames;         ///< innermost first, inlined ones included; never empty
+    std::span<const CodeAddress> addresses; ///< the same, less the inlined ones
     StackEnd end = StackEnd::whole;
 };
 
