@@ -12,8 +12,13 @@ std::vector<DecodedField> fields_of_line(const TraceEvent& event) {
     std::vector<DecodedField> fields;
     std::string_view rest = event.text;
     while (const auto field = take_text_field(rest)) {
-        const auto number = to_integer(field->value, 0);
-        fields.push_back(number ? DecodedField{field->name, *number} : DecodedField{field->name, field->value});
+        DecodedField& decoded = fields.emplace_back();
+        decoded.name = field->name;
+        if (const auto number = to_integer(field->value, 0)) {
+            decoded.value.emplace<std::int64_t>(*number);
+        } else {
+            decoded.value.emplace<std::string_view>(field->value);
+        }
     }
     return fields;
 }
