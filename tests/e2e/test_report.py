@@ -209,6 +209,7 @@ def test_providers_losses_and_spans(tmp_path):
     assert figures["spans"] == [
         {"provider": "npu", "queue": "compute", "name": "conv", "pids": [42, 44]}
         | {"count": 2, "total_ns": 800, "min_ns": 300, "max_ns": 500}
+        | {"p50_ns": 300, "p90_ns": 500, "p95_ns": 500, "p99_ns": 500}
     ]
     assert figures["clock_snapshots"] == {"npu": 1}
     assert figures["notes"] == [{"provider": "npu", "text": "running hot"}]
