@@ -101,6 +101,7 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     aux.finish(report);
     selection.finish(report);
     ids.rename_threads();
+    report.symbol_sources = binaries.symbol_sources();
     for (const std::vector<std::string>& more : {kept.warnings(), symbolizer.warnings(), unwinder.warnings()}) {
         report.warnings.insert(report.warnings.end(), more.begin(), more.end());
     }

@@ -9,6 +9,7 @@
 #include "tools/report/series.hpp"
 #include "tools/report/trend.hpp"
 #include "tools/report/wait_reason.hpp"
+#include "tools/symbols/symbol_source.hpp"
 
 #include <map>
 #include <optional>
@@ -210,6 +211,7 @@ struct Report {
     std::vector<FunctionFigures> inlined;
     std::vector<LineFigures> lines;
     ShortStacks short_stacks;
+    std::map<std::string, SymbolSource> symbol_sources; ///< by path
     std::optional<OffCpuFigures> off_cpu;
     AuxFigures aux;
     TraceFigures trace;

@@ -40,6 +40,23 @@ Binary& Binaries::binary_of(const Mapping& mapping) {
     return *binary;
 }
 
+std::map<std::string, SymbolSource> Binaries::symbol_sources() const {
+    std::map<std::string, SymbolSource> sources;
+    for (const auto& [key, binary] : binaries_) {
+        SymbolSource source = SymbolSource::none;
+        for (const ElfFile* file : {binary->code(), binary->debug_file()}) {
+            if (file != nullptr) {
+                source = std::max(source, file->has_symbol_table() ? SymbolSource::full : SymbolSource::exported);
+            }
+        }
+        if (const std::string& path = processes_.files()[key.first].path; names_a_file(path)) {
+            SymbolSource& poorest = sources.try_emplace(path, source).first->second;
+            poorest = std::min(poorest, source);
+        }
+    }
+    return sources;
+}
+
 std::vector<std::string> Binaries::warnings() const {
     std::vector<std::string> lines = finder_.warnings();
     for (const auto& [path, problem] : problems_) {

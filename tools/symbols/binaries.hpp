@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/symbols/binary.hpp"
+#include "tools/symbols/symbol_source.hpp"
 
 namespace gharial::tools {
 
@@ -21,6 +22,9 @@ public:
 
     const std::string& path_of(const Mapping& mapping) const { return processes_.files()[mapping.file].path; }
     FileAddress locate(const Mapping& mapping, std::uint64_t address);
+
+    /// Of the files that were needed, by path. Where several had one path, the poorest.
+    std::map<std::string, SymbolSource> symbol_sources() const;
 
     /// Why some files are missing, or could not be checked.
     std::vector<std::string> warnings() const;
