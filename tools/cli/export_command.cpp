@@ -5,7 +5,10 @@
 #include "core/base/text.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/shared_options.hpp"
+#include "tools/export/apc_export.hpp"
 #include "tools/export/csv_export.hpp"
+#include "tools/export/perfetto_export.hpp"
+#include "tools/export/pprof_export.hpp"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -23,7 +26,10 @@ struct ExportFormat {
 };
 
 constexpr ExportFormat export_formats[] = {
+    {.name = "perfetto", .write = export_perfetto, .is_binary = true},
+    {.name = "pprof", .write = export_pprof, .is_binary = true, .takes_off_cpu = true},
     {.name = "csv", .write = export_csv, .takes_table = true},
+    {.name = "apc", .write = export_apc, .takes_analysis = false},
 };
 
 void add_export_options(CLI::App& verb, std::string& format, ExportRequest& request) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tools/export/request.hpp"
+
+namespace gharial::tools {
+
+/// Returns the warnings.
+std::vector<std::string> export_pprof(const ExportRequest& request);
+
+} // namespace gharial::tools
