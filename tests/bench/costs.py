@@ -1,11 +1,10 @@
-"""What recording costs, as ratios to perf. The two take turns, and each ratio is of one pair of runs."""
+"""What recording and reporting cost, as ratios to perf. The two take turns, and each ratio is of one pair of runs."""
 
 import argparse
 import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,48 +12,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(os.environ.get("GHARIAL_BUILD", Path(__file__).resolve().parents[2] / "build"))
+from measuring import BUILD, Cost, print_row, take_turns
+from report_costs import compare_reports
+
 GHARIAL = [str(BUILD / "bin/gharial"), "record", "-o", "out"]
 PERF = ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "-z", "--no-bpf-event"]
-
-
-@dataclass
-class Cost:
-    cpu_s: float
-    wall_s: float
-    peak_mib: float
-    size_mb: float
-
-
-def measure(command: list[str], folder: Path) -> Cost:
-    """GNU time gives the peak memory, since a child of Python starts with Python's."""
-    run = folder / "run"
-    run.mkdir()
-    began = time.perf_counter()
-    with (folder / "log").open("w") as log:
-        timed = ["/usr/bin/time", "-f", "%M", "-o", folder / "peak", *command]
-        # perf keeps a cache of binaries under HOME, which is warm here as it would be for a user.
-        process = subprocess.Popen(timed, cwd=run, stdout=log, stderr=log, env={**os.environ, "HOME": str(folder)})
-        _, status, usage = os.wait4(process.pid, 0)
-    wall_s = time.perf_counter() - began
-    if status != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{(folder / 'log').read_text()}")
-    size = sum(file.stat().st_size for file in run.rglob("*") if file.is_file())
-    shutil.rmtree(run)
-    return Cost(usage.ru_utime + usage.ru_stime, wall_s, int((folder / "peak").read_text()) / 1024, size / 1e6)
-
-
-def print_row(name: str, field: str, ours: list[Cost], theirs: list[Cost]) -> None:
-    mine, peers = [getattr(cost, field) for cost in ours], [getattr(cost, field) for cost in theirs]
-    ratios = [one / other for one, other in zip(mine, peers, strict=True)]
-    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    print(f"| {name} | {statistics.median(mine):.3g} | {statistics.median(peers):.3g} | {spread} |", flush=True)
-
-
-def take_turns(commands: list[list[str]], rounds: int, folder: Path) -> list[list[Cost]]:
-    """Each command's costs, after one round that warms the caches."""
-    costs = [[measure(command, folder) for command in commands] for _ in range(rounds + 1)]
-    return [list(column) for column in zip(*costs[1:], strict=True)]
 
 
 @dataclass
@@ -110,6 +72,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--tracepoints", action="store_true", help="only that comparison")
+    parser.add_argument("--report", action="store_true", help="only the costs of reading a capture")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the million samples here, for later runs")
     arguments = parser.parse_args()
     rounds = arguments.rounds
     if os.geteuid() != 0:
@@ -120,6 +84,8 @@ def main() -> None:
         folder = Path(name)
         if arguments.tracepoints:
             return compare_tracing(rounds, folder)
+        if arguments.report:
+            return compare_reports(rounds, folder, arguments.keep)
         busy = ["-a", "-F", "10000", "--", "sleep", "5"]
         with subprocess.Popen([BUILD / "tests/bench/deep_stacks"]) as load:
             try:
@@ -136,6 +102,7 @@ def main() -> None:
             "recording `true`: wall time, s", "wall_s", *take_turns([GHARIAL + brief, PERF + brief], rounds, folder)
         )
         compare_tracing(rounds, folder)
+        compare_reports(rounds, folder, arguments.keep)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-/* Four threads that share the seconds of CPU time given, on some 1500 routes through 256 functions. Routes end in loops of
- * our own, in libc and in the kernel, and a few are much hotter than the rest. */
+/* Four threads that share the seconds of CPU time given, on some 1500 routes through 256 functions. Routes end in loops
+ * of our own, in libc and in the kernel, and a few are much hotter than the rest. */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>

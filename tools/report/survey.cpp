@@ -30,7 +30,7 @@ public:
     void on_span(const SpanRecord& span) override {
         if (span.queue != outage_queue) {
             add_span(capture_.names().queue(span.provider, span.queue), span.name, span.time, span.duration);
-            add_task(span.task);
+            add_task({span.task.pid, span.task.tid > 0 ? span.task.tid : -1});
         }
     }
 

@@ -1,0 +1,5 @@
+if(TARGET gharial_reader)
+  find_package(fmt REQUIRED)
+  add_executable(observe observe.cpp)
+  target_link_libraries(observe PRIVATE gharial_reader)
+endif()
