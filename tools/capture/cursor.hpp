@@ -55,6 +55,16 @@ public:
     double f64() { return raw<double>(); }
 
     std::int64_t p64() {
+        // Lengths vary too much for a loop's branch to be predicted, so up to eight bytes are taken at once.
+        if (const std::uint64_t ends = left() >= 8 ? ~word_at(at_) & top_bits : 0; ends != 0) {
+            const int size = std::countr_zero(ends) / 8 + 1;
+            std::uint64_t bits = word_at(at_);
+            bits = (bits & 0x007f007f007f007fU) | (bits & 0x7f007f007f007f00U) >> 1U;
+            bits = (bits & 0x00003fff00003fffU) | (bits & 0x3fff00003fff0000U) >> 2U;
+            bits = (bits & 0x000000000fffffffU) | (bits & 0x0fffffff00000000U) >> 4U;
+            at_ += size;
+            return static_cast<std::int64_t>(bits << (64 - 7 * size)) >> (64 - 7 * size);
+        }
         std::uint64_t value = 0;
         const char* at = at_;
         for (unsigned shift = 0; shift < 64; shift += 7) {
@@ -76,6 +86,9 @@ public:
     /// Passes over packed numbers without working out their values.
     void skip_packed(std::size_t count) {
         const char* at = at_;
+        for (; count >= 8 && end_ - at >= 8; at += 8) {
+            count -= ((~word_at(at) & top_bits) >> 7U) * (top_bits >> 7U) >> 56U; // how many bytes end a number
+        }
         for (; count > 0 && at != end_; ++at) {
             count -= static_cast<unsigned char>(*at) < 0x80 ? 1 : 0;
         }
@@ -102,6 +115,14 @@ public:
     }
 
 private:
+    static constexpr std::uint64_t top_bits = 0x8080808080808080; ///< clear in the last byte of a packed number
+
+    static std::uint64_t word_at(const char* bytes) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        return word;
+    }
+
     [[noreturn]] static void ran_out() { throw Malformed("a field runs past the end of its record"); }
 
     const char* at_;

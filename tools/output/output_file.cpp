@@ -12,11 +12,21 @@
 #include <cstdlib>
 
 namespace gharial::tools {
+namespace {
+
+// The shell has opened what these lead to, perhaps to append.
+bool names_a_descriptor(std::string_view path) {
+    return path == "/dev/stderr" || path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
+}
+
+} // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     struct stat status {};
-    if (path_ == "-") {
+    if (path_ == "-" || path_ == "/dev/stdout") {
         file_ = core::UniqueFd(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    } else if (names_a_descriptor(path_)) {
+        file_ = core::UniqueFd(::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY));
     } else if (::stat(path_.c_str(), &status) != 0) {
         if (errno != ENOENT || path_.empty() || path_.ends_with('/')) {
             fail(errno);

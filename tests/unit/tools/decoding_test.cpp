@@ -19,6 +19,29 @@ TEST(Cursor, ReadsSignedPackedNumbers) {
     EXPECT_TRUE(bytes.empty());
 }
 
+TEST(Cursor, ReadsAndSkipsPackedNumbersOfEveryLength) {
+    std::vector<std::int64_t> numbers(20, 1);
+    for (int bits = 0; bits < 63; ++bits) {
+        const std::int64_t power = std::int64_t{1} << bits;
+        numbers.insert(numbers.end(), {power, power - 1, -power, -power - 1, 0x5a5a5a5a5a5a5a5a >> bits});
+    }
+    std::string packed;
+    for (std::int64_t rest : numbers) {
+        for (; rest < -64 || rest >= 64; rest >>= 7) {
+            packed += static_cast<char>(rest | 0x80);
+        }
+        packed += static_cast<char>(rest & 0x7f);
+    }
+    Cursor read(packed);
+    for (std::size_t count = 0; count < numbers.size(); ++count) {
+        Cursor skipped(packed);
+        skipped.skip_packed(count);
+        EXPECT_EQ(skipped.left(), read.left()) << count;
+        EXPECT_EQ(read.p64(), numbers[count]);
+    }
+    EXPECT_THROW(Cursor(packed).skip_packed(numbers.size() + 1), Malformed);
+}
+
 TEST(Cursor, RefusesWhatRunsPastItsEnd) {
     EXPECT_THROW(Cursor("\x80").p64(), Malformed);
     EXPECT_THROW(Cursor(std::string(11, '\x80') + '\x01').p64(), Malformed);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -48,6 +49,14 @@ TEST_F(OutputFileTest, ReplacesTheFileBehindALinkAndMakesItPrivate) {
     EXPECT_TRUE(std::filesystem::is_symlink(folder / "link"));
     EXPECT_EQ(std::filesystem::status(folder / "old").permissions(), perms::owner_read | perms::owner_write);
     EXPECT_EQ(file_count(), 2);
+}
+
+TEST_F(OutputFileTest, AddsToAFileThatTheShellOpened) {
+    const core::UniqueFd opened(::open((folder / "old").c_str(), O_WRONLY | O_APPEND));
+    OutputFile file("/dev/fd/" + std::to_string(opened.get()));
+    file.write("+more");
+    file.commit();
+    EXPECT_EQ(old_text(), "precious+more");
 }
 
 TEST_F(OutputFileTest, RefusesABadPathAtOnce) {
