@@ -2,6 +2,7 @@
 
 import os
 import pty
+import random
 import stat
 import subprocess
 
@@ -233,3 +234,21 @@ def test_binary_formats_stay_off_a_terminal(varied):
     os.close(ours)
     os.close(theirs)
     assert result.returncode == 2 and "terminal" in result.stderr
+
+
+@pytest.mark.full
+def test_random_damage_still_gives_exports_that_read(varied):
+    data = varied / "0000000000"
+    whole = data.read_bytes()
+    places = [at for at in range(whole.index(b"FTRACE 2"), len(whole)) if whole[at] != 0]
+    chance = random.Random(7)
+    for attempt in range(100):
+        damaged = bytearray(whole)
+        for at in chance.sample(places, 3):
+            damaged[at] = chance.choice([0, 0x7F, 0xFF, chance.randrange(256)])
+        data.write_bytes(damaged)
+        figures = figures_of(varied)
+        assert len(Perfetto(export(varied, "perfetto")).samples) == figures["samples"], attempt
+        assert sum(values["samples"] for values, _, _ in Pprof(export(varied, "pprof")).samples) == figures["samples"]
+        copied = figures_of(export(varied, "apc", name=f"{attempt}.apc"))
+        assert copied["complete"] and copied["samples_by_event"] == figures["samples_by_event"], attempt
