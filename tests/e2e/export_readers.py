@@ -148,6 +148,7 @@ class Perfetto:
         if 60 in packet:
             track = packet.inner(60)
             assert track[1] != 0 and (track[5] == 0 or track[5] in self.tracks)
+            assert track[1] not in self.tracks or track[15] == 2, "only a track that is never merged can be renamed"
             self.tracks[track[1]] = track
         elif 66 in packet:
             self.read_sample(packet[8] - self.start, packet.inner(66))

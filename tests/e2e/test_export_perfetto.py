@@ -15,8 +15,8 @@ def placed(slices):
     return sorted((each.track, each.time, each.depth, each.name, each.duration) for each in slices)
 
 
-def switches(*changes):
-    trace = Trace()
+def switches(*changes, **options):
+    trace = Trace(**options)
     change = trace["sched/sched_switch"]
     events = [
         (
@@ -57,6 +57,12 @@ def test_a_whole_schedule_is_the_kernels_own(tmp_path):
     assert trace.runs == [(1000, 1000, 0, 7, 2), (2000, 3000, 0, 8, 1)]
     assert [event[3] for event in trace.kernel_events] == ["sched_waking"] + ["sched_switch"] * 3
     assert trace.kernel_events[1][4][7] == 98
+    assert trace.threads.keys() == {7, 8}
+
+
+def test_the_switches_of_some_threads_say_nothing_of_the_others(tmp_path):
+    capture = switches((1000, 0, 0, 7), (2000, 7, 1, 8), (5000, 8, 1, 7), attributes={"ftrace.threads": "7"})
+    assert {run[3] for run in trace_of(capture, tmp_path).runs} == {7}
 
 
 def test_a_schedule_with_holes_is_rebuilt_from_its_whole_runs(tmp_path):

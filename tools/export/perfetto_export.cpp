@@ -7,6 +7,7 @@
 #include "tools/export/perfetto_ftrace.hpp"
 #include "tools/export/perfetto_samples.hpp"
 #include "tools/export/perfetto_spans.hpp"
+#include "tools/export/perfetto_threads.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -40,6 +41,7 @@ struct PerfettoParts {
     PerfettoFtrace ftrace;
     PerfettoCounters counters;
     PerfettoSpans spans;
+    PerfettoThreads threads;
 };
 
 class PerfettoTrace final : public Observer {
@@ -71,7 +73,10 @@ public:
     void on_value(const ValuePlace& place, const Number& value) override { parts_->counters.add(place, value); }
     void on_span(const Span& span) override { parts_->spans.add(span); }
     void on_power_off(const PowerOff& interval) override { parts_->spans.add(interval); }
-    void on_kernel_event(const TraceEvent& event, KernelNames& names) override { parts_->ftrace.add(event, names); }
+    void on_kernel_event(const TraceEvent& event, KernelNames& names) override {
+        parts_->ftrace.add(event, names);
+        parts_->threads.add(event);
+    }
     void on_overrun(const TraceOverrun& overrun) override {
         parts_->ftrace.add(overrun);
         overruns_ += overrun.count;
@@ -98,7 +103,7 @@ public:
         parts_->spans.finish();
         parts_->ftrace.finish();
         parts_->counters.finish(report.counters);
-        write_threads();
+        parts_->threads.write(*catalog_, from_, parts_->packets);
         warnings_ = caveats_of(report);
         if (const std::uint64_t count = parts_->ftrace.left_out(); count != 0) {
             warnings_.push_back(core::formatted("{} events are left out: Perfetto takes CPUs 0 to 1023", count));
@@ -117,28 +122,6 @@ public:
 private:
     void mark(std::string_view track, Time time, const ProtoMessage& details) {
         parts_->tracks.instant(parts_->tracks.group(track), time, details);
-    }
-
-    // Last in the file, because only then are all names known.
-    void write_threads() {
-        using namespace perfetto::process_tree;
-        std::set<std::int32_t> pids;
-        for (const CatalogThread& known : catalog_->threads) {
-            if (known.task.tid <= 0) {
-                continue;
-            }
-            ProtoMessage tree;
-            if (known.task.pid > 0 && !known.process_name.empty() && pids.insert(known.task.pid).second) {
-                tree.message(
-                    process,
-                    ProtoMessage().number(process_pid, known.task.pid).text(process_cmdline, known.process_name));
-            }
-            tree.message(thread, ProtoMessage()
-                                     .number(thread_tid, known.task.tid)
-                                     .text(thread_name, known.name)
-                                     .number(thread_tgid, known.task.pid > 0 ? known.task.pid : known.task.tid));
-            parts_->packets.write(from_, perfetto::packet::process_tree, tree);
-        }
     }
 
     // These also make the timeline as long as the capture.
@@ -177,8 +160,9 @@ bool keeps_every_switch(const ExportRequest& request) {
     }
     const Capture capture(request.capture);
     const auto& formats = capture.index().trace_formats();
-    if (std::none_of(formats.begin(), formats.end(),
-                     [](const auto& each) { return each.second.name == "sched_switch"; })) {
+    const bool follows_some_threads = !capture.index().attribute("ftrace.threads").empty();
+    if (follows_some_threads || std::none_of(formats.begin(), formats.end(),
+                                             [](const auto& each) { return each.second.name == "sched_switch"; })) {
         return false;
     }
     SwitchSurvey survey;

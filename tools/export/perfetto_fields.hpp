@@ -33,9 +33,10 @@ constexpr Field thread_tid = 1, thread_name = 2, thread_tgid = 3;
 } // namespace process_tree
 
 namespace track {
-constexpr Field uuid = 1, name = 2, process = 3, thread = 4, parent_uuid = 5, counter = 8;
+constexpr Field uuid = 1, name = 2, process = 3, thread = 4, parent_uuid = 5, counter = 8, sibling_merge_behavior = 15;
 constexpr Field pid = 1, tid = 2; ///< of its process or thread
 constexpr Field counter_unit_name = 6;
+enum class Merge : std::uint8_t { never = 2 };
 } // namespace track
 namespace track_event {
 constexpr Field annotation = 4, type = 9, track_uuid = 11, category = 22, name = 23, counter_value = 30,

@@ -49,8 +49,12 @@ void PerfettoTracks::rename_counter(TrackId track, TrackId parent, std::string_v
     if (!units.empty()) {
         counter.text(perfetto::track::counter_unit_name, units);
     }
+    // A track that may be merged with others keeps its first name.
     describe(track, parent,
-             ProtoMessage().text(perfetto::track::name, name).message(perfetto::track::counter, counter));
+             ProtoMessage()
+                 .text(perfetto::track::name, name)
+                 .message(perfetto::track::counter, counter)
+                 .number(perfetto::track::sibling_merge_behavior, perfetto::track::Merge::never));
 }
 
 void PerfettoTracks::begin(TrackId track, Time time, const ProtoMessage& details) {
