@@ -9,11 +9,6 @@ namespace {
 
 using ChangeKind = WaitPairer::Change::Kind;
 
-bool is_scheduler(std::string_view name) {
-    return name.starts_with("__schedule") || name.starts_with("schedule") || name.starts_with("perf_") ||
-           name.starts_with("__traceiter_");
-}
-
 } // namespace
 
 OffCpuTally::OffCpuTally(const TallyContext& context, StackResolver& resolver, const Symbolizer& symbolizer)

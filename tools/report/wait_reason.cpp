@@ -61,4 +61,9 @@ std::optional<WaitReason> wait_reason_in(std::string_view kernel_function) {
     return is_among(stop_functions) ? std::optional(WaitReason::other) : std::nullopt;
 }
 
+bool is_scheduler(std::string_view name) {
+    return name.starts_with("__schedule") || name.starts_with("schedule") || name.starts_with("perf_") ||
+           name.starts_with("__traceiter_");
+}
+
 } // namespace gharial::tools

@@ -29,4 +29,7 @@ struct WaitTimes {
 /// What a wait inside this kernel function is for. Nothing if it does not tell, and its callers must.
 std::optional<WaitReason> wait_reason_in(std::string_view kernel_function);
 
+/// Whether a kernel function is one of those in which every wait ends.
+bool is_scheduler(std::string_view name);
+
 } // namespace gharial::tools
