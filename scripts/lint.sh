@@ -28,6 +28,19 @@ lint_python() {
     fi
 }
 
+# --check or --write. Debian 12's eslint is too old to parse the page, so the tools come from npm, by its lock file.
+lint_page() (
+    command -v npm >/dev/null || need npm
+    cd tools/html
+    if ! cmp --quiet package-lock.json node_modules/.installed; then
+        npm ci --silent --ignore-scripts --no-audit --no-fund
+        cp package-lock.json node_modules/.installed
+    fi
+    node_modules/.bin/prettier --log-level warn "$1" ./*.js page/*.js page/*.css
+    node_modules/.bin/eslint --max-warnings 0 .
+    node_modules/.bin/tsc --project .
+)
+
 fix=false
 format_flags=(--dry-run --Werror)
 if [[ ${1:-} == --fix ]]; then
@@ -39,6 +52,7 @@ need "${build_packages[@]}" "${lint_packages[@]}"
 files '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format "${format_flags[@]}"
 files dev .ci/run tests/arm/arm-run packaging/init.d 'tests/e2e/android/*' '*.bash' '*.sh' | xargs -0 shellcheck --external-sources
 lint_python
+if $fix; then lint_page --write; else lint_page --check; fi
 
 cmake --preset lint --log-level=WARNING >/dev/null
 if ! run-clang-tidy -p build-lint -j "$(nproc)" -quiet >build-lint/tidy.log 2>&1; then

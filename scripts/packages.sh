@@ -7,12 +7,14 @@ build_packages=(
     g++ cmake ninja-build ccache pkg-config
     "${agent_libraries[@]}"
     libdw-dev libelf-dev libiberty-dev libprotozero-dev libtraceevent-dev nlohmann-json3-dev
+    esbuild libjs-chart.js
     libgtest-dev libgmock-dev
 )
 test_packages=(
     python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1
     iproute2 openssh-client openssh-server
     rustc g++-12-multilib libc++-dev libc++abi-dev
+    chromium chromium-driver python3-selenium fonts-dejavu-core
     make dpkg-dev file groff-base bash-completion
 )
 declare -A cross_compilers=([arm64]=g++-aarch64-linux-gnu [armhf]=g++-arm-linux-gnueabihf)
