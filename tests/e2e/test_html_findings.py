@@ -24,6 +24,7 @@ def test_a_sound_capture_has_none(view):
     capture.provider(0, "mali", state=2, reason="no GPU")
     page = view(capture)
     assert page.texts("#findings strong") == ["Nothing stands out"] and page.rows("#providers")[0][1] == "unavailable"
+    assert page.text("#findings p").endswith("It has no record of temperatures or waits for a CPU.")
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_busy_cpu_that_slows_while_it_is_hot(view, celsius, late_hertz, busy_u
 
 
 @pytest.mark.parametrize(
-    "device, state, is_found", [("cpufreq_cpu0", 3, True), ("cpufreq_cpu0", 0, False), ("pwm_fan", 3, False)]
+    "device, state, is_found", [("cpufreq_cpu0", 3, True), ("cpufreq_cpu0", 0, False), ("gpu_fan", 3, False)]
 )
 def test_a_cooling_device_that_holds_the_machine_back(view, device, state, is_found):
     capture = two_threads()
@@ -93,7 +94,7 @@ def test_a_long_preemption_in_an_off_cpu_profile(view, preempted):
 
 
 @pytest.mark.parametrize("stalled, is_found", [(40, True), (10, False)])
-@pytest.mark.parametrize("resource", ["memory", "io"])
+@pytest.mark.parametrize("resource", ["cpu", "memory", "io"])
 def test_pressure(view, resource, stalled, is_found):
     capture = two_threads()
     capture.poll(capture.counter(f"Linux_pressure_{resource}_some", units="s", multiplier=1e-3), lambda _: stalled)

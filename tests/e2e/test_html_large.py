@@ -8,6 +8,7 @@ from html_support import (  # noqa: F401
     MS,
     Profiled,
     assert_same_totals,
+    browser,
     driver_fixture,
     functions_counted,
     functions_shown,
@@ -43,7 +44,8 @@ def test_hundreds_of_threads_and_counters_are_listed_on_demand(view):
 
     page.find("#lane-filter").send_keys("c299")
     assert page.hover(".lane")[1:] == [f"c299: {keys[299]}"]
-    page.find("#lane-filter").send_keys("\ue003" * 4, "worker699")
+    page.find("#lane-filter").send_keys(browser.Keys.BACKSPACE * 4, "threads worker699")
+    assert page.find("#lane-filter").get_property("value") == "threads worker699"
     page.click("button.label")
     assert_same_totals(page, page.figures("--thread", "699"))
 

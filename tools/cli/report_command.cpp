@@ -78,6 +78,9 @@ void write_page(ReportOptions options, const std::string& path) {
     for (const std::string& warning : report.warnings) {
         console.warn(warning);
     }
+    if (path != "-") {
+        console.info("wrote " + path);
+    }
     if (options.json) {
         print_text(json_report(report));
     }

@@ -103,14 +103,14 @@ export function oncePerFrame(action) {
 }
 
 /**
- * Handles plain keys, and leaves the browser its own shortcuts.
+ * Handles plain keys, and leaves the browser its shortcuts and a text box its typing.
  * @param {HTMLElement} element
  * @param {Record<string, (event: KeyboardEvent) => void>} actions by `key`, with letters in lower case
  */
 export function onKeys(element, actions) {
   element.addEventListener('keydown', (event) => {
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action(event);
   });

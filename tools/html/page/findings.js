@@ -1,5 +1,6 @@
 // What the data says about why the run was slow, or why its figures may mislead. docs/html.md gives each rule.
 
+import { WAIT_REASONS } from './capture.js';
 import { counted, duration, moment, percent, whole } from './format.js';
 import { nonZero } from './profile.js';
 import { findThrottling } from './thermal.js';
@@ -42,29 +43,30 @@ function throttling(capture) {
  * @param {Capture} capture
  */
 function longestWait({ report, threads, waits }) {
-  let longest = { length: 0, start: 0, name: '', thread: -1 };
-  for (const { tid, name, max_ns: length, max_at_ns: start } of report.run_queue) {
-    if (length <= longest.length) continue;
-    longest = { length, start, name: `${name} (${tid})`, thread: threads.findIndex((thread) => thread.tid === tid) };
-  }
-  for (let row = 0; report.run_queue.length === 0 && row < waits.count; row++) {
+  const queued = report.run_queue.map(({ tid, name, max_ns: length, max_at_ns: start }) => ({
+    tid,
+    name,
+    length,
+    start,
+  }));
+  let [longest = { tid: 0, name: '', length: 0, start: 0 }] = queued.sort((a, b) => b.length - a.length);
+  for (let row = 0; queued.length === 0 && row < waits.count; row++) {
     // A merged row may be many short waits, which together last no longer than its slot.
     const length = waits.weight[row] - waits.slot;
-    if (waits.place[row] !== 0 || length <= longest.length) continue;
-    const { name, tid } = threads[waits.thread[row]];
-    longest = { length, start: waits.start[row], name: `${name} (${tid})`, thread: waits.thread[row] };
+    if (WAIT_REASONS[waits.place[row]] === 'preempted' && length > longest.length) {
+      longest = { ...threads[waits.thread[row]], length, start: waits.start[row] };
+    }
   }
   return longest;
 }
 
 /** @type {Rule} */
 function runQueue(capture) {
-  const { length, start, name, thread } = longestWait(capture);
+  const { length, start, name, tid } = longestWait(capture);
   /** @type {Evidence['choices']} */
   const choices = {
     range: [start, start + length],
     view: [Math.max(start - length, capture.extent[0]), Math.min(start + 2 * length, capture.extent[1])],
-    thread: thread < 0 ? null : thread,
   };
   return length < LONG_WAIT_NS
     ? []
@@ -73,8 +75,8 @@ function runQueue(capture) {
           kind: 'run-queue',
           level: 'slow',
           title: 'Long waits for a CPU',
-          text: `${name} was ready to run at ${moment(start)}, and waited ${duration(length)} for a CPU.`,
-          evidence: { section: 'timeline', label: 'Show what ran instead', lane: 'cores', choices },
+          text: `${name} (${tid}) was ready to run at ${moment(start)}, and waited ${duration(length)} for a CPU.`,
+          evidence: { section: 'timeline', label: 'Show the cores then', lane: 'cores', choices },
         },
       ];
 }
@@ -82,9 +84,10 @@ function runQueue(capture) {
 /** @type {Rule} */
 function pressure({ report, counters, extent }) {
   return [
-    ['memory', 'memory'],
-    ['io', 'storage'],
-  ].flatMap(([resource, word]) => {
+    ['cpu', 'a CPU', 'More work than CPUs'],
+    ['memory', 'memory', 'Stalls on memory'],
+    ['io', 'storage', 'Stalls on storage'],
+  ].flatMap(([resource, word, title]) => {
     const lane = `Linux_pressure_${resource}_some`;
     const figures = report.counters[lane];
     const share = counters.some(({ id }) => id === lane)
@@ -96,7 +99,7 @@ function pressure({ report, counters, extent }) {
           {
             kind: `${resource}-pressure`,
             level: 'slow',
-            title: `Stalls on ${word}`,
+            title,
             text: `For ${percent(share)} of the capture, some task on the machine was waiting for ${word}.`,
             evidence: { section: 'timeline', label: 'Show when', lane },
           },
@@ -215,6 +218,17 @@ function unnamedCode({ stacks }, profile) {
           },
         },
       ];
+}
+
+/**
+ * What the rules could not look for.
+ * @param {Capture} capture
+ */
+export function blindSpots({ report, counters }) {
+  const hasHeat = counters.some(({ id, units }) => units === '°C' || id.startsWith('hwmon_cooling_'));
+  return [!hasHeat && 'temperatures', !report.off_cpu && report.run_queue.length === 0 && 'waits for a CPU'].filter(
+    Boolean,
+  );
 }
 
 /** @type {Rule} */

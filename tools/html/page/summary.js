@@ -1,7 +1,7 @@
 // The top of the page: what ran where, the findings, and the hottest functions. No selection changes it.
 
 import { byId, el, fill } from './dom.js';
-import { findings } from './findings.js';
+import { blindSpots, findings } from './findings.js';
 import { duration, whole } from './format.js';
 import { functionName } from './function_tables.js';
 import { shareBar, Table } from './table.js';
@@ -55,11 +55,12 @@ function findingElement({ kind, level, title, text, evidence }, follow) {
 export function showSummary(capture, profile, follow) {
   showFacts(capture);
   const found = findings(capture, profile).map((finding) => findingElement(finding, follow));
+  const unseen = blindSpots(capture).join(' or ');
   const calm = el(
     'li',
     { class: 'calm' },
     el('strong', {}, 'Nothing stands out'),
-    el('p', {}, 'The capture is whole, and what it recorded shows no throttling, stalls or long waits for a CPU.'),
+    el('p', {}, 'The capture is whole, and lost nothing.', unseen && ` It has no record of ${unseen}.`),
   );
   fill(byId('findings'), ...(found.length > 0 ? found : [calm]));
 

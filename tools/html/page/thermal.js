@@ -13,7 +13,7 @@ const BUSY = 0.8;
 const SHORTEST = PARTS / 50;
 
 /** Fans are cooling devices too, but slow nothing. */
-const SLOWING_DEVICE = /^hwmon_cooling_.*(cpufreq|devfreq|processor|powerclamp|idle|gpu|tcc)/i;
+const SLOWING_DEVICE = /^hwmon_cooling_(?!.*fan).*(cpufreq|devfreq|processor|powerclamp|idle|gpu|tcc)/i;
 
 /**
  * @param {Capture} capture
