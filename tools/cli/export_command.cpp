@@ -9,6 +9,7 @@
 #include "tools/export/csv_export.hpp"
 #include "tools/export/perfetto_export.hpp"
 #include "tools/export/pprof_export.hpp"
+#include "tools/flame/flame_export.hpp"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -28,6 +29,8 @@ struct ExportFormat {
 constexpr ExportFormat export_formats[] = {
     {.name = "perfetto", .write = export_perfetto, .is_binary = true},
     {.name = "pprof", .write = export_pprof, .is_binary = true, .takes_off_cpu = true},
+    {.name = "folded", .write = export_folded, .takes_off_cpu = true},
+    {.name = "svg", .write = export_svg, .takes_off_cpu = true},
     {.name = "csv", .write = export_csv, .takes_table = true},
     {.name = "apc", .write = export_apc, .takes_analysis = false},
 };

@@ -26,6 +26,9 @@ int run(int argc, char** argv) {
     if (verb == "export") {
         return run_export(argc, argv);
     }
+    if (verb == "diff") {
+        return run_diff(argc, argv);
+    }
     if (verb == "plugin") {
         return run_plugin(argc, argv);
     }
