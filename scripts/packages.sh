@@ -8,11 +8,12 @@ build_packages=(
     "${agent_libraries[@]}"
     libdw-dev libelf-dev libiberty-dev libprotozero-dev libtraceevent-dev nlohmann-json3-dev
     esbuild libjs-chart.js
+    libncurses-dev libmicrohttpd-dev
     libgtest-dev libgmock-dev
 )
 test_packages=(
     python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1
-    iproute2 openssh-client openssh-server
+    iproute2 openssh-client openssh-server tmux
     rustc g++-12-multilib libc++-dev libc++abi-dev
     chromium chromium-driver python3-selenium fonts-dejavu-core
     make dpkg-dev file groff-base bash-completion
@@ -41,4 +42,16 @@ need() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+}
+
+# PACKAGE: unpacks it into .cache/PACKAGE. Installing a server would start it, on every interface and at each boot.
+unpack() {
+    local folder=$PWD/.cache/$1
+    [[ ! -d $folder ]] && command -v apt-get >/dev/null || return 0
+    echo "dev: unpacking $1 into $folder" >&2
+    rm -rf "$folder.part"
+    mkdir -p "$folder.part"
+    (cd "$folder.part" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download "$1" && dpkg -x ./*.deb root)
+    mv "$folder.part/root" "$folder"
+    rm -r "$folder.part"
 }

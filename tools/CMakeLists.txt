@@ -15,16 +15,16 @@ target_link_libraries(gharial_reader
 
 add_subdirectory(diff)
 add_subdirectory(export)
-add_subdirectory(html)
 add_subdirectory(flame)
+add_subdirectory(html)
+add_subdirectory(live)
 add_subdirectory(plugin)
 add_subdirectory(remote)
 
 gharial_sources_in(sources cli)
 add_executable(gharial-tools ${sources})
-target_link_libraries(gharial-tools PRIVATE gharial_reader gharial_export gharial_html gharial_plugin gharial_remote CLI11::CLI11)
-target_link_libraries(gharial-tools PRIVATE gharial_reader gharial_export gharial_plugin gharial_remote CLI11::CLI11)
-target_link_libraries(gharial-tools PRIVATE gharial_flame gharial_diff)
+target_link_libraries(gharial-tools PRIVATE gharial_reader gharial_diff gharial_export gharial_flame gharial_html
+  gharial_live gharial_plugin gharial_remote CLI11::CLI11)
 set_target_properties(gharial-tools PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_BIN_DIR})
 # Parsing a command line needs no speed, and optimising CLI11 takes half a minute.
 target_compile_options(gharial-tools PRIVATE -O0)

@@ -127,6 +127,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     app.add_subcommand("report", "Show where a capture's time went");
     app.add_subcommand("export", "Write a capture for Perfetto, pprof, a flame graph or a spreadsheet");
     app.add_subcommand("diff", "Compare two captures, with thresholds for CI");
+    app.add_subcommand("top", "Watch counters and hot functions, live");
+    app.add_subcommand("metrics", "Serve counters to Prometheus");
     app.add_subcommand("plugin", "Start a new provider, or check one");
     add_serve(serve, arguments);
     add_record(record, arguments);

@@ -17,6 +17,8 @@ int run_report(int argc, char** argv);
 int run_export(int argc, char** argv);
 int run_diff(int argc, char** argv);
 int run_plugin(int argc, char** argv);
+int run_top(int argc, char** argv);
+int run_metrics(int argc, char** argv);
 /// `record`, `list` or `doctor`, with --remote, --ssh or --adb.
 int run_remote(int argc, char** argv);
 

@@ -35,6 +35,9 @@ int run(int argc, char** argv) {
     if (verb == "record" || verb == "list" || verb == "doctor") {
         return run_remote(argc, argv);
     }
+    if (verb == "top" || verb == "metrics") {
+        return (verb == "top" ? run_top : run_metrics)(argc, argv);
+    }
     if (verb == "--version") {
         core::print_result("gharial " GHARIAL_VERSION "\n");
         return 0;

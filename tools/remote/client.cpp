@@ -9,6 +9,7 @@
 #include "core/input/words.hpp"
 #include "core/input/xml.hpp"
 #include "core/wire/entries.hpp"
+#include "tools/remote/server_error.hpp"
 
 #include <gharial/parse.hpp>
 
@@ -21,9 +22,9 @@ using core::formatted;
 using wire::Command;
 using wire::Response;
 
-class ServerIsBusy : public core::Error {
+class ServerIsBusy : public LinkError {
 public:
-    using Error::Error;
+    using LinkError::LinkError;
 };
 
 std::string request_for(std::string_view type) {
@@ -125,16 +126,25 @@ std::optional<wire::Message> Client::take_message() {
     }
 }
 
-void Client::await_input(std::uint64_t deadline) {
+/// Returns whether `other_fd` is ready.
+bool Client::await_input(std::uint64_t deadline, int other_fd) {
     if (connection_->has_input_ended()) {
-        throw failure("the connection was closed");
+        throw LinkError(failure("the connection was closed").what());
     }
     const std::uint64_t limit = last_heard_ + context_.patience();
     if (core::now() >= limit) {
-        throw failure(formatted("nothing came for {:g} s", core::to_seconds(context_.patience())));
+        throw LinkError(failure(formatted("nothing came for {:g} s", core::to_seconds(context_.patience()))).what());
     }
     connection_->send_some();
-    connection_->wait(std::min(deadline, limit), true, context_.signals().fd());
+    if (other_fd < 0) {
+        connection_->wait(std::min(deadline, limit), true, context_.signals().fd());
+        return false;
+    }
+    pollfd watched[] = {
+        {other_fd, POLLIN, 0}, {connection_->input_fd(), POLLIN, 0}, {context_.signals().fd(), POLLIN, 0}};
+    const timespec timeout = core::time_until(std::min(deadline, limit));
+    ::ppoll(watched, std::size(watched), &timeout, nullptr);
+    return watched[0].revents != 0;
 }
 
 void Client::show(std::string_view line) {

@@ -21,6 +21,8 @@ public:
     virtual void on_frame(std::string_view frame) = 0;
     /// About ten times a second. True asks the server to stop, after which its last frames still come.
     virtual bool on_tick() { return false; }
+    /// Input on it brings the next tick forward.
+    virtual int watched_fd() const { return -1; }
     /// The user has asked the server to stop.
     virtual void on_interruption(const std::string& /*signal*/) {}
 };
@@ -60,7 +62,7 @@ private:
     void greet();
     void send(wire::Command command, std::string_view body = {});
     std::optional<wire::Message> take_message();
-    void await_input(std::uint64_t deadline);
+    bool await_input(std::uint64_t deadline, int other_fd = -1);
     wire::Message await_reply();
     std::string await_body(wire::Response type, std::string_view subject);
     void show(std::string_view line);

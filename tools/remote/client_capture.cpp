@@ -41,7 +41,7 @@ void Client::capture(CaptureReceiver& receiver) {
     for (;;) {
         attend_capture(progress);
         if (const auto message = take_message(); !message) {
-            await_input(progress.next_tick);
+            progress.next_tick = await_input(progress.next_tick, receiver.watched_fd()) ? 0 : progress.next_tick;
         } else if (!take_capture_message(*message, progress)) {
             return;
         } else {

@@ -28,14 +28,8 @@ std::string folder_script(std::string_view places) {
 
 } // namespace
 
-AgentOrders::AgentOrders(const core::Arguments& arguments, core::Session& session)
-    : agent(arguments.agent), needs_isolate(!arguments.plugin_directories.empty()) {
-    if (agent) {
-        choose_agent(agent, ""); // a wrong file is refused before any password is asked for
-    }
-    for (const std::string& path : session.events_files) {
-        events_files.emplace_back(path.substr(path.rfind('/') + 1), core::read_text_file(path));
-    }
+std::vector<std::string> take_agent_flags(const core::Arguments& arguments, core::Session& session) {
+    std::vector<std::string> flags;
     if (arguments.verbose) {
         flags.emplace_back("--verbose");
     }
@@ -52,6 +46,18 @@ AgentOrders::AgentOrders(const core::Arguments& arguments, core::Session& sessio
         for (const auto& [name, setting] : std::exchange(own.options, {})) {
             flags.push_back(formatted("--set={}.{}={}", provider, name, setting.value));
         }
+    }
+    return flags;
+}
+
+AgentOrders::AgentOrders(const core::Arguments& arguments, core::Session& session)
+    : agent(arguments.agent), flags(take_agent_flags(arguments, session)),
+      needs_isolate(!arguments.plugin_directories.empty()) {
+    if (agent) {
+        choose_agent(agent, ""); // a wrong file is refused before any password is asked for
+    }
+    for (const std::string& path : session.events_files) {
+        events_files.emplace_back(path.substr(path.rfind('/') + 1), core::read_text_file(path));
     }
 }
 

@@ -6,6 +6,9 @@
 
 namespace gharial::tools {
 
+/// For `serve`, but for -E. Takes the providers' options out of `session`.
+std::vector<std::string> take_agent_flags(const core::Arguments& arguments, core::Session& session);
+
 /// What goes to the agent as files or on its own command line, since a client may not name files.
 struct AgentOrders {
     /// Takes the providers' options out of `session`. Throws Error.

@@ -10,6 +10,7 @@
 #include "tools/symbols/capture_binaries.hpp"
 #include "tools/symbols/elf_file.hpp"
 
+#include <random>
 #include <set>
 
 namespace gharial::tools {
@@ -20,6 +21,15 @@ using core::formatted;
 constexpr std::size_t longest_path = 4096;
 constexpr std::size_t most_fetches = 2000;
 constexpr std::uint64_t most_fetched_bytes = std::uint64_t{4} << 30;
+
+std::string new_temporary_name() {
+    const char* base = std::getenv("TMPDIR");
+    std::random_device random;
+    return formatted("{}/gharial-binaries-{:08x}{:08x}", base != nullptr && *base != '\0' ? base : "/tmp", random(),
+                     random());
+}
+
+} // namespace
 
 class Fetcher {
 public:
@@ -52,13 +62,18 @@ public:
         }
     }
 
-    void say_outcome() {
+    void say_problems() {
         constexpr std::size_t most_named = 5;
         if (const std::size_t count = problems_.size(); count != 0) {
             problems_.resize(std::min(count, most_named));
             console_.warn(formatted("not fetched from {}: {}{}", shell_.name(), core::join(problems_, ", "),
                                     count > most_named ? formatted(" and {} more", count - most_named) : ""));
         }
+        problems_.clear();
+    }
+
+    void say_outcome() {
+        say_problems();
         if (kept_files_ != 0) {
             console_.say(formatted("fetched {} {} for symbols ({})", kept_files_, kept_files_ == 1 ? "file" : "files",
                                    core::byte_size_text(kept_bytes_)));
@@ -132,7 +147,16 @@ private:
     std::uint64_t kept_bytes_ = 0;
 };
 
-} // namespace
+FetchedBinaries::FetchedBinaries(const Shell& shell)
+    : directory_(new_temporary_name(), core::CaptureDirectory::IfTaken::refuse),
+      fetcher_(std::make_unique<Fetcher>(shell, directory_)) {}
+
+FetchedBinaries::~FetchedBinaries() = default;
+
+void FetchedBinaries::fetch(const MappedFile& file) {
+    fetcher_->fetch(file);
+    fetcher_->say_problems();
+}
 
 void fetch_binaries(const Shell& shell, const core::CaptureDirectory& directory) {
     Fetcher fetcher(shell, directory);

@@ -36,6 +36,7 @@ public:
     }
 
     bool on_tick() override { return next_.on_tick() || core::now() >= end_; }
+    int watched_fd() const override { return next_.watched_fd(); }
     void on_interruption(const std::string& signal) override { next_.on_interruption(signal); }
 
 private:

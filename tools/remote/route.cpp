@@ -4,6 +4,8 @@
 #include "core/wire/sockets.hpp"
 #include "tools/remote/adb_route.hpp"
 #include "tools/remote/client.hpp"
+#include "tools/remote/local_route.hpp"
+#include "tools/remote/server_error.hpp"
 #include "tools/remote/ssh_route.hpp"
 
 #include <future>
@@ -28,7 +30,12 @@ public:
         while (outcome.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
             context_.check_interruption();
         }
-        core::UniqueFd socket = outcome.get();
+        core::UniqueFd socket;
+        try {
+            socket = outcome.get();
+        } catch (const core::Error& error) {
+            throw LinkError(error.what());
+        }
         wire::tune_for_protocol(socket, core::to_seconds(context_.patience()));
         return {std::move(socket), Client::largest_message};
     }
@@ -52,6 +59,9 @@ std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Sessio
     if (session.buffer_mode == core::BufferMode::flight) {
         throw core::Error("the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
                           "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
+    }
+    if (!arguments.names_another_machine()) {
+        return make_local_route(arguments, session, context);
     }
     if (arguments.ssh || arguments.adb) {
         return (arguments.ssh ? make_ssh_route : make_adb_route)(arguments, session, context);

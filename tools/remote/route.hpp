@@ -11,7 +11,7 @@ namespace gharial::tools {
 
 class Shell;
 
-/// A way to a server on another machine. Its destructor undoes what it did there.
+/// A way to a server. Its destructor undoes what it did on that machine.
 class Route {
 public:
     Route() = default;
@@ -29,8 +29,8 @@ public:
     virtual Shell* shell() { return nullptr; }
 };
 
-/// For --remote, --ssh or --adb. It refuses the flags that the route cannot carry, and leaves in `session` what the
-/// client must deliver. Nothing is reached until `connect`. Throws Error.
+/// For --remote, --ssh, --adb or else this machine. It refuses the flags that the route cannot carry, and leaves in
+/// `session` what the client must deliver. Nothing is reached until `connect`. Throws Error.
 std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Session& session, RemoteContext& context);
 
 } // namespace gharial::tools

@@ -10,4 +10,10 @@ public:
     using Error::Error;
 };
 
+/// The server cannot be reached, has gone or is busy, so a later try may succeed.
+class LinkError : public core::Error {
+public:
+    using Error::Error;
+};
+
 } // namespace gharial::tools

@@ -66,6 +66,7 @@ Subprocess::Subprocess(std::vector<std::string> words, bool may_prompt, RemoteCo
     if (pid_ == 0) {
         ::dup2(input.reader.get(), STDIN_FILENO);
         ::dup2(output.writer.get(), STDOUT_FILENO);
+        ::dup2(context.child_errors(), STDERR_FILENO);
         shield_from_terminal(may_prompt, context.signals());
         ::execvp(arguments.front(), arguments.data());
         const int error = errno;

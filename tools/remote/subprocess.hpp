@@ -9,8 +9,8 @@
 
 namespace gharial::tools {
 
-/// ssh or adb, with pipes for its input and output. Ctrl-C does not reach it, so that a capture can end in order. Every
-/// wait throws Error if the user interrupts, or if nothing moves for the context's patience.
+/// ssh, adb or the agent, with pipes for its input and output. Ctrl-C does not reach it, so that a capture can end in
+/// order. Every wait throws Error if the user interrupts, or if nothing moves for the context's patience.
 class Subprocess {
 public:
     /// With `may_prompt` it keeps the terminal, and its first output may take any time. Throws Error.
