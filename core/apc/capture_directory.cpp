@@ -62,7 +62,7 @@ void check_replaceable(const std::string& path, CaptureDirectory::IfTaken if_tak
     if (other != names->end() && !(takes_all && has("events.xml"))) {
         throw Error(formatted("{} holds {}, which is no part of a capture, {}", path, *other, outcome));
     }
-    if (::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (is_being_recorded(path)) {
         throw Error(formatted("{} is being recorded now, {}", path, outcome));
     }
 }
@@ -85,6 +85,21 @@ void copy_image(const std::string& path, const UniqueFd& copy) {
 }
 
 } // namespace
+
+bool is_being_recorded(const std::string& path) {
+    const UniqueFd directory = open_directory(path);
+    return directory && ::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+bool remove_capture(const std::string& path) {
+    try {
+        check_replaceable(path, CaptureDirectory::IfTaken::replace_capture);
+    } catch (const Error&) {
+        return false;
+    }
+    remove_tree(path);
+    return ::access(path.c_str(), F_OK) != 0;
+}
 
 CaptureDirectory::CaptureDirectory(std::string path, IfTaken if_taken) : path_(std::move(path)), if_taken_(if_taken) {
     while (path_.size() > 1 && path_.back() == '/') {

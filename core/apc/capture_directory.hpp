@@ -40,4 +40,8 @@ private:
     bool is_kept_ = false;
 };
 
+bool is_being_recorded(const std::string& path);
+/// Only if it holds nothing but a capture's files, and is not being recorded. False if it is still there.
+bool remove_capture(const std::string& path);
+
 } // namespace gharial::core

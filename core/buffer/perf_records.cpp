@@ -40,6 +40,14 @@ bool PerfEvents::declare(const record::PerfEvent& declaration) {
     return true;
 }
 
+void PerfEvents::learn(const Record& record) {
+    if (record.type == RecordType::perf_event) {
+        declare(*decode<record::PerfEvent>(record.payload));
+    } else if (record.type == RecordType::perf_ids) {
+        bind(*decode<record::PerfIds>(record.payload));
+    }
+}
+
 bool PerfEvents::bind(const record::PerfIds& binding) {
     constexpr std::size_t most_ids = 1 << 22;
     const auto event = by_number_.find(binding.event);

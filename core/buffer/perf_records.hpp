@@ -59,6 +59,8 @@ public:
     /// False if the record makes no sense.
     bool declare(const record::PerfEvent& declaration);
     bool bind(const record::PerfIds& binding);
+    /// Either of those, if the checked record is one.
+    void learn(const Record& record);
 
     /// Null if no declared event has the record's id.
     const Event* owner_of(const perf_event_header& header, Bytes record);

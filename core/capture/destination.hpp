@@ -1,8 +1,12 @@
 #pragma once
 
+#include "core/base/clock.hpp"
 #include "core/buffer/records.hpp"
 
 namespace gharial::core {
+
+/// Data reaches the recorder up to one tick of its provider and one of the writer after it happened.
+constexpr std::uint64_t delivery_time = 250 * millisecond;
 
 /// Where a recording's records go: each buffer mode is one of these.
 class Destination : public RecordSink {

@@ -9,6 +9,7 @@
 #include "core/query/answers.hpp"
 #include "core/record/directory_outlet.hpp"
 #include "core/record/recording.hpp"
+#include "core/record/rotating_outlet.hpp"
 
 #include <fcntl.h>
 
@@ -38,6 +39,10 @@ void hand_to_tools(char** argv, const std::string& need, std::string_view advice
 void run_record(const Environment& environment, const Session& session, bool may_replace, Notes& notes) {
     using IfTaken = CaptureDirectory::IfTaken;
     Signals signals;
+    if (session.rotation.is_on()) {
+        RotatingOutlet outlet(session, may_replace, notes.console());
+        return record_capture(environment, session, signals, outlet, notes);
+    }
     DirectoryOutlet outlet(session, may_replace ? IfTaken::replace_capture : IfTaken::refuse);
     record_capture(environment, session, signals, outlet, notes);
 }

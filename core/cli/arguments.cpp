@@ -84,6 +84,8 @@ void add_record(CLI::App& verb, Arguments& to) {
     add_text(verb, "--flight-after", "SECONDS", to.flight_after, "Time from a trigger to its dump (0)");
     add_text(verb, "--flight-memory", "SIZE", to.flight_memory, "Most that the flight recorder holds (64M)");
     add_text(verb, "--max-dumps", "N", to.max_dumps, "Most dumps to write (100)");
+    add_text(verb, "--rotate", "SECONDS", to.rotate, "Write X-000001.apc, X-000002.apc and so on, each this long");
+    add_text(verb, "--disk-cap", "SIZE", to.disk_cap, "With --rotate: remove the oldest to stay within this (1G)");
     add_text(verb, "--activity", "NAME", to.activity, "With --adb: the activity to start, in place of the main one");
     add_text(verb, "--activity-args", "TEXT", to.activity_arguments, "With --adb: more arguments for `am start`");
     verb.add_option("command", to.command, "The program to run and record, after --")->type_name("");

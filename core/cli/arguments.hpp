@@ -23,6 +23,7 @@ struct Arguments {
     Texts sessions, pids, counters, events, triggers, command;
     Text output, sample_rate, duration, poll_rate, call_graph, kernel, cgroup, user, working_directory;
     Text buffer_mode, flight_window, flight_after, flight_memory, max_dumps;
+    Text rotate, disk_cap;
     bool system_wide = false;
     bool off_cpu = false;
     bool per_thread = false;

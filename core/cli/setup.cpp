@@ -127,6 +127,24 @@ void apply_buffer_flags(const Arguments& arguments, Session& session) {
     }
 }
 
+void apply_rotation_flags(const Arguments& arguments, Session& session) {
+    RotationPlan& rotation = session.rotation;
+    apply_flag(arguments.rotate, "--rotate", parse_seconds, rotation.period_seconds);
+    apply_flag(arguments.disk_cap, "--disk-cap", parse_bytes, rotation.disk_cap_bytes);
+    if (arguments.rotate && rotation.period_seconds < RotationPlan::shortest_period) {
+        throw Error("--rotate must be a time of at least 1 s");
+    }
+    if (arguments.disk_cap && !rotation.is_on()) {
+        throw Error("--disk-cap needs --rotate");
+    }
+    if (rotation.disk_cap_bytes < RotationPlan::smallest_disk_cap) {
+        throw Error("--disk-cap must be at least " + byte_size_text(RotationPlan::smallest_disk_cap));
+    }
+    if (rotation.is_on() && session.buffer_mode != BufferMode::streaming) {
+        throw Error("--rotate writes as it goes, so it cannot go with the flight recorder or a one-shot --buffer-mode");
+    }
+}
+
 } // namespace
 
 Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls) {
@@ -153,6 +171,7 @@ Session make_session(const Arguments& arguments, Notes& notes) {
     apply_targets(arguments, session);
     apply_provider_flags(arguments, session);
     apply_buffer_flags(arguments, session);
+    apply_rotation_flags(arguments, session);
     return session;
 }
 

@@ -45,6 +45,16 @@ struct FlightPlan {
     std::vector<Trigger> triggers;
 };
 
+struct RotationPlan {
+    static constexpr double shortest_period = 1;
+    static constexpr std::uint64_t smallest_disk_cap = std::uint64_t{1} << 20;
+
+    double period_seconds = 0; ///< 0: there is one capture
+    std::uint64_t disk_cap_bytes = std::uint64_t{1} << 30;
+
+    bool is_on() const { return period_seconds > 0; }
+};
+
 struct ProviderSession {
     std::optional<double> rate;
     Settings options;
@@ -91,6 +101,7 @@ struct Session {
 
     BufferMode buffer_mode = BufferMode::streaming;
     FlightPlan flight;
+    RotationPlan rotation;
 };
 
 /// Applies a YAML session, a session.xml or a configuration.xml, told apart by content, over `session`.

@@ -80,6 +80,22 @@ void read_flight(Field flight, FlightPlan& plan) {
     });
 }
 
+void read_rotation(Field rotate, RotationPlan& plan) {
+    rotate.read_keys({
+        {"every",
+         [&](Field field) {
+             plan.period_seconds = field.as(parse_seconds);
+             if (plan.period_seconds < RotationPlan::shortest_period) {
+                 field.refuse("a time of at least 1 s");
+             }
+         }},
+        {"disk_cap", [&](Field field) { plan.disk_cap_bytes = field.bytes_at_least(RotationPlan::smallest_disk_cap); }},
+    });
+    if (!plan.is_on()) {
+        throw Error(rotate.origin(), "rotate needs the key every, such as `every: 60s`");
+    }
+}
+
 void read_provider_sessions(Field providers, Session& session) {
     for (Field entry : providers.entries()) {
         ProviderSession& provider = session.providers[entry.key()];
@@ -134,6 +150,7 @@ void apply_session_yaml(const std::string& text, const std::string& path, Sessio
              has_flight = true;
              read_flight(field, session.flight);
          }},
+        {"rotate", [&](Field field) { read_rotation(field, session.rotation); }},
         {"providers", [&](Field field) { read_provider_sessions(field, session); }},
     });
     if (has_flight) {

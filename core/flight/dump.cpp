@@ -30,7 +30,7 @@ private:
         } else if (record.type == RecordType::perf_data) {
             take_perf_data(record);
         } else if (is_description(record.type) ? !is_restating_ : is_in_window(record, arrival)) {
-            learn(record);
+            events_.learn(record);
             sink_.take(source_, record);
         }
     }
@@ -46,14 +46,6 @@ private:
         };
         if (filter_perf_records(record.payload, scratch_, wanted)) {
             sink_.take(source_, {RecordType::perf_data, scratch_});
-        }
-    }
-
-    void learn(const Record& record) {
-        if (record.type == RecordType::perf_event) {
-            events_.declare(*decode<record::PerfEvent>(record.payload));
-        } else if (record.type == RecordType::perf_ids) {
-            events_.bind(*decode<record::PerfIds>(record.payload));
         }
     }
 

@@ -10,9 +10,6 @@
 namespace gharial::core {
 namespace {
 
-/// Data reaches the recorder up to one tick of its provider and one of the writer after it happened.
-constexpr std::uint64_t delivery_time = 250 * millisecond;
-
 std::size_t chunk_size_for(std::uint64_t memory) {
     return std::clamp<std::uint64_t>(memory / 256, 4 << 10, 64 << 10);
 }

@@ -19,6 +19,8 @@ public:
     FrameSink& open(const CaptureInfo& info) override;
     void check_early_end(const std::string& cause) const override;
     void begin() override { directory_.keep(); }
+    std::uint64_t size() const override { return file_.size(); }
+    const std::optional<std::string>& failure() const override { return file_.failure(); }
 
 private:
     CaptureDirectory directory_;

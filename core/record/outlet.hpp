@@ -30,6 +30,10 @@ public:
     /// Nothing can refuse any more. Throws Error.
     virtual void begin() {}
 
+    /// Of all that its sinks have taken.
+    virtual std::uint64_t size() const = 0;
+    virtual const std::optional<std::string>& failure() const = 0;
+
     /// Ready when `attend` has work; -1 if it never has.
     virtual int fd() const { return -1; }
     /// When `attend` is next due, whatever `fd` says.

@@ -60,6 +60,10 @@ std::string closing_line(const std::string& cause, std::uint64_t duration, const
 }
 
 std::string written_line(const Session& session, const std::string& path, std::uint64_t size) {
+    if (session.rotation.is_on()) {
+        return formatted("{} take {} of the {} allowed", path, byte_size_text(size),
+                         byte_size_text(session.rotation.disk_cap_bytes));
+    }
     return formatted("wrote {}{} ({})", session.buffer_mode == BufferMode::flight ? "the last window to " : "", path,
                      byte_size_text(size));
 }

@@ -9,6 +9,7 @@
 #include "core/record/android.hpp"
 #include "core/record/awaited_process.hpp"
 #include "core/record/record_text.hpp"
+#include "core/rotate/rotating_destination.hpp"
 
 namespace gharial::core {
 namespace {
@@ -37,8 +38,8 @@ public:
         FrameSink& sink = outlet_.open(opening_.info);
         const std::uint64_t start = now();
         const std::unique_ptr<Destination> destination = make_destination(start, sink);
-        if (sink.failure()) {
-            throw Error(*sink.failure());
+        if (outlet_.failure()) {
+            throw Error(*outlet_.failure());
         }
         sources_.start(*destination);
         destination->begin();
@@ -61,10 +62,10 @@ public:
         destination->finish(end, cause);
         say_last_lines(cause, end - start);
         if (outlet_.is_local()) {
-            console_.say(written_line(session_, outlet_.name(), sink.size()));
+            console_.say(written_line(session_, outlet_.name(), outlet_.size()));
         }
-        if (sink.failure()) {
-            throw Error(*sink.failure() + "; what was written before that is kept, and opens");
+        if (outlet_.failure()) {
+            throw Error(*outlet_.failure() + "; what was written before that is kept, and opens");
         }
     }
 
@@ -101,14 +102,20 @@ private:
     std::unique_ptr<Destination> make_destination(std::uint64_t start, FrameSink& sink) {
         const CaptureInfo& info = opening_.info;
         const std::string& root = environment_.root;
+        const auto ask_to_restate = [this](std::int32_t provider) { sources_.ask_to_restate(provider); };
+        if (session_.rotation.is_on()) {
+            RotatingDestination::Setup setup{session_.rotation, root, registry_.wake_fd(),
+                                             [this]() -> FrameSink& { return outlet_.open(opening_.info); },
+                                             ask_to_restate};
+            return std::make_unique<RotatingDestination>(info, start, sink, std::move(setup), console_);
+        }
         if (session_.buffer_mode == BufferMode::streaming) {
             return std::make_unique<StreamingDestination>(info, start, sink, root, registry_.wake_fd());
         }
         if (session_.buffer_mode != BufferMode::flight) {
             return std::make_unique<OneShotDestination>(info, start, sink, root, opening_.store_bytes);
         }
-        FlightRecorder::Setup setup{session_.flight, outlet_.name(), session_.compress, root,
-                                    [this](std::int32_t provider) { sources_.ask_to_restate(provider); }};
+        FlightRecorder::Setup setup{session_.flight, outlet_.name(), session_.compress, root, ask_to_restate};
         setup.plan.memory_bytes = opening_.store_bytes;
         return std::make_unique<FlightRecorder>(info, start, sink, std::move(setup), console_);
     }

@@ -15,6 +15,8 @@ public:
     bool is_local() const override { return false; }
     void announce_wait() override { link_.reply(wire::Response::activity_started); }
     FrameSink& open(const CaptureInfo& info) override;
+    std::uint64_t size() const override { return size_; }
+    const std::optional<std::string>& failure() const override { return link_.failure(); }
 
     int fd() const override { return link_.connection().input_fd(); }
     std::uint64_t next_attention() const override;
@@ -24,8 +26,6 @@ public:
 
 private:
     void write(std::string_view frames, Then then) override;
-    std::uint64_t size() const override { return size_; }
-    const std::optional<std::string>& failure() const override { return link_.failure(); }
 
     /// Answers pings meanwhile: a one-shot buffer can take minutes to send.
     void await_unsent_at_most(std::size_t bytes);

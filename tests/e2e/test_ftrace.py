@@ -30,6 +30,14 @@ def test_a_commands_calls_are_counted_exactly_while_another_program_makes_the_sa
     assert apc_check(capture)["ftrace_events"] == {"sys_enter": 10_000, "sys_exit": 10_000}
 
 
+def test_each_event_is_in_exactly_one_capture_of_a_rotation(lab, tmp_path):
+    script = f"for turn in 1 2 3 4 5 6 7 8; do {CALLS} 1000; sleep 0.3; done"
+    flags = [*lab.arguments("syscall/getppid", {}), "--rotate", 1, "-o", tmp_path / "r.apc"]
+    run("record", *flags, "sh", "-c", script)
+    counts = [report(capture)["events"].get(ENTER, 0) for capture in sorted(tmp_path.glob("r-*.apc"))]
+    assert sum(counts) == 8001 and counts[1] > 0, "the shell itself calls getppid once"
+
+
 def test_the_command_sees_no_mount_and_no_descriptor_of_ours(lab):
     look = ["sh", "-c", "grep -c tracefs /proc/self/mounts; ls /proc/self/fd"]
     result = run("record", "-o", lab.next_capture(), *lab.arguments("sched/*", {}), *look)

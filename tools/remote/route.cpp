@@ -60,6 +60,10 @@ std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Sessio
         throw core::Error("the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
                           "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
     }
+    if (session.rotation.is_on()) {
+        throw core::Error("--rotate writes its captures where it runs, so it cannot go with --remote, --ssh or --adb; "
+                          "run it on the target");
+    }
     if (!arguments.names_another_machine()) {
         return make_local_route(arguments, session, context);
     }

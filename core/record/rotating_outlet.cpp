@@ -1,0 +1,105 @@
+#include "core/record/rotating_outlet.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/text.hpp"
+#include "core/record/directory_outlet.hpp"
+
+namespace gharial::core {
+
+class RotatingOutlet::Part final : public FrameSink {
+public:
+    Part(RotatingOutlet& owner, const Session& session)
+        : owner_(owner), capture_(std::in_place, session, CaptureDirectory::IfTaken::refuse) {}
+
+    void open(const CaptureInfo& info) {
+        file_ = &capture_->open(info);
+        size_ = documents_size_ = bytes_in_capture(capture_->name());
+    }
+    void keep() { capture_->begin(); }
+    bool is_open() const { return file_ != nullptr; }
+    bool has_ended() const { return !capture_; }
+
+    void write(std::string_view frames, Then then) override {
+        constexpr std::size_t compressors_most = std::size_t{128} << 10; // that it may hold back from earlier writes
+        if (!failure_ && owner_.make_room(frames.size() + (owner_.session_.compress ? compressors_most : 0))) {
+            file_->write(frames, then);
+            size_ = documents_size_ + file_->size();
+            failure_ = file_->failure();
+        } else if (!failure_) {
+            failure_ = formatted("the disk cap of {} is too small for {}; raise --disk-cap",
+                                 byte_size_text(owner_.session_.rotation.disk_cap_bytes), capture_->name());
+        }
+        owner_.failure_ = owner_.failure_ ? owner_.failure_ : failure_;
+        if (then == Then::end) {
+            end();
+        }
+    }
+    std::uint64_t size() const override { return size_; }
+    const std::optional<std::string>& failure() const override { return failure_; }
+
+private:
+    void end() {
+        std::string path = capture_->name();
+        file_ = nullptr;
+        capture_.reset();
+        owner_.console_.say(formatted("wrote {} ({})", path, byte_size_text(size_)));
+        owner_.series_.add(std::move(path));
+    }
+
+    RotatingOutlet& owner_;
+    std::optional<DirectoryOutlet> capture_;
+    FrameSink* file_ = nullptr;
+    std::uint64_t documents_size_ = 0;
+    std::uint64_t size_ = 0;
+    std::optional<std::string> failure_;
+};
+
+RotatingOutlet::RotatingOutlet(const Session& session, bool may_go_on, Console& console)
+    : session_(session), console_(console), series_(session.output, may_go_on, console) {}
+
+RotatingOutlet::~RotatingOutlet() = default;
+
+FrameSink& RotatingOutlet::open(const CaptureInfo& info) {
+    parts_.remove_if([](const Part& part) { return part.has_ended(); });
+    try {
+        Session session = session_;
+        session.output = series_.take_next_path();
+        make_room(2 * info.events_xml.size()); // the other documents are far smaller
+        Part& part = parts_.emplace_back(*this, session);
+        part.open(info);
+        if (has_begun_) {
+            part.keep();
+        }
+        return part;
+    } catch (const Error& error) {
+        failure_ = error.what();
+        throw;
+    }
+}
+
+void RotatingOutlet::begin() {
+    parts_.front().keep();
+    has_begun_ = true;
+}
+
+std::uint64_t RotatingOutlet::open_bytes() const {
+    std::uint64_t total = 0;
+    for (const Part& part : parts_) {
+        total += part.is_open() ? part.size() : 0;
+    }
+    return total;
+}
+
+bool RotatingOutlet::make_room(std::uint64_t bytes) {
+    const std::uint64_t needed = open_bytes() + bytes;
+    if (needed > session_.rotation.disk_cap_bytes) {
+        return false;
+    }
+    // A recording that may yet be refused removes nothing.
+    if (has_begun_) {
+        series_.shrink_to(session_.rotation.disk_cap_bytes - needed);
+    }
+    return true;
+}
+
+} // namespace gharial::core

@@ -1,0 +1,147 @@
+"""`record --rotate`: a series of captures under a disk cap."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+
+import pytest
+from cpu_support import needs_perf
+from harness import PROGRAMS, apc_check, report, run
+from recorder import Recorder, only_plugins, reads_and_emitted
+
+FLOOD = {"options": {"reads": "flood", "report_calls": True}}
+
+
+def series(folder):
+    return sorted(folder.glob("r-??????.apc"))
+
+
+def numbers(folder):
+    return [int(path.stem[2:]) for path in series(folder)]
+
+
+def bytes_in(folder):
+    return sum(file.stat().st_size for capture in series(folder) for file in capture.iterdir())
+
+
+def record_until(tmp_path, number, *flags):
+    with Recorder(tmp_path / "r.apc", *flags) as recorder:
+        recorder.await_line(f"wrote {tmp_path}/r-{number:06}.apc")
+        recorder.end(signal.SIGINT)
+    return recorder.said()
+
+
+def test_each_value_is_in_exactly_one_capture(tmp_path):
+    flags = only_plugins(tmp_path, p={"rate": 200, "options": {"report_calls": True}})
+    record_until(tmp_path, 3, *flags, "--rotate", 1)
+    captures = [report(path) for path in series(tmp_path)]
+    assert numbers(tmp_path) == list(range(1, len(captures) + 1)) and len(captures) >= 4
+    assert all(figures["complete"] and figures["lost"] == 0 for figures in captures)
+    assert [figures["end"] for figures in captures[-2:]] == ["the next capture began", "SIGINT"]
+    # The counter gives the number of each read.
+    counted = [figures["counters"]["p_value"] for figures in captures if figures["counters"]["p_value"]["values"]]
+    assert [each["min"] for each in counted] == [1] + [each["max"] + 1 for each in counted[:-1]]
+    assert sum(each["values"] for each in counted) == reads_and_emitted(captures[-1], "p")[1]
+
+
+@needs_perf
+@pytest.mark.parametrize("flags", [[], ["--compress"]], ids=str)
+def test_each_capture_names_a_program_that_began_before_it_and_no_sample_is_lost_or_doubled(tmp_path, board, flags):
+    said = record_until(tmp_path, 2, "--board", board, "--rotate", 1, *flags, PROGRAMS / "three_quarters", 600_000)
+    captures = [report(path) for path in series(tmp_path)]
+    assert f"{sum(figures['samples'] for figures in captures)} samples," in said
+    assert captures[1]["functions"][0]["name"] == "hot"
+    assert [thread["name"] for thread in captures[1]["threads"]] == ["three_quarters"]
+    if not flags:
+        assert apc_check(series(tmp_path)[1])["samples"] == captures[1]["samples"]
+
+
+def test_the_cap_holds_under_a_flood_and_the_newest_stay(tmp_path):
+    flags = [*only_plugins(tmp_path, flood={"rate": 200, "buffer": "256K", **FLOOD}), "--disk-cap", "8M"]
+    with Recorder(tmp_path / "r.apc", *flags, "--rotate", 3600, "-t", 100) as recorder:
+        while "r-000010.apc" not in recorder.said() and recorder.process.poll() is None:
+            recorder.process.send_signal(signal.SIGSTOP)
+            os.waitid(os.P_PID, recorder.process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            assert bytes_in(tmp_path) <= 8 << 20
+            recorder.process.send_signal(signal.SIGCONT)
+            with suppress(subprocess.TimeoutExpired):
+                recorder.process.wait(0.02)
+        recorder.end(signal.SIGINT)
+    kept = numbers(tmp_path)
+    assert kept == list(range(kept[0], kept[-1] + 1)) and 1 < kept[0] < kept[-1]
+    assert 4 << 20 < bytes_in(tmp_path) <= 8 << 20
+    assert report(series(tmp_path)[0])["end"] == "it reached a quarter of the disk cap"
+
+
+def test_only_force_goes_on_with_a_series_and_it_removes_nothing_else(tmp_path):
+    flags = [*only_plugins(tmp_path, flood={"rate": 200, "buffer": "256K", **FLOOD}), "--disk-cap", "8M"]
+    for name in ("r-000001.apc", "r-000002.apc", "r-3.apc", "r-other.apc", "r.apc"):
+        run("record", *flags[:-2], "-C", "", "-t", 0.01, "-o", tmp_path / name)
+    (tmp_path / "r-000002.apc/notes.txt").write_text("mine")
+
+    refusal = run("record", *flags, "--rotate", 1, "-o", tmp_path / "r.apc", status=1).stderr
+    assert "r-000002.apc exists" in refusal and "--force" in refusal
+    run("record", *flags, "--rotate", 1, "-f", "-o", tmp_path / "r.apc", "/absent/program", status=1)
+    assert numbers(tmp_path) == [1, 2]
+
+    said = record_until(tmp_path, 10, *flags, "--rotate", 1, "--force")
+    assert "r-000002.apc holds other files" in said
+    assert numbers(tmp_path)[0] == 2 and (tmp_path / "r-000002.apc/notes.txt").read_text() == "mine"
+    assert all(report(tmp_path / name)["complete"] for name in ("r-000002.apc", "r-3.apc", "r-other.apc", "r.apc"))
+
+
+def test_an_uploader_may_take_finished_captures_and_a_second_recorder_is_refused(tmp_path):
+    flags = [*only_plugins(tmp_path, p={}), "--rotate", 1, "--force"]
+    with Recorder(tmp_path / "r.apc", *flags) as recorder:
+        assert "is being recorded now" in run("record", *flags, "-o", tmp_path / "r.apc", status=1).stderr
+        run(tmp_path / "r-000001.apc", "mv", tmp_path / "r-000001.apc", tmp_path / "taken", program="flock")
+        recorder.await_line("r-000002.apc")
+        recorder.end(signal.SIGINT)
+    assert report(tmp_path / "taken")["complete"]
+    assert "warning" not in recorder.said()
+
+
+def test_when_the_next_capture_cannot_be_made_the_recording_ends_and_says_why(tmp_path):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    with Recorder(folder / "r.apc", *only_plugins(tmp_path, p={}), "--rotate", 2) as recorder:
+        shutil.move(folder, tmp_path / "moved")
+        assert recorder.process.wait(60) == 1
+    assert "cannot create the capture" in (tmp_path / "moved/r.log").read_text()
+    assert report(series(tmp_path / "moved")[-1])["complete"]
+
+
+def test_a_cap_that_cannot_hold_one_capture_is_named_and_kept_to(tmp_path):
+    flags = only_plugins(tmp_path, flood={"rate": 1000, "buffer": "8M", **FLOOD})
+    result = run("record", *flags, "--rotate", 60, "--disk-cap", "1M", "-t", 60, "-o", tmp_path / "r.apc", status=1)
+    assert "raise --disk-cap" in result.stderr
+    assert 0 < bytes_in(tmp_path) <= 1 << 20
+    assert not report(series(tmp_path)[-1])["complete"]
+
+
+def test_a_session_file_says_the_same(tmp_path):
+    session = tmp_path / "s.yaml"
+    session.write_text("rotate: {every: 1s, disk_cap: 3M}\n")
+    assert "of the 3.0 MiB allowed" in record_until(tmp_path, 1, *only_plugins(tmp_path, p={}), "--session", session)
+    session.write_text("rotate: {disk_cap: 3M}\n")
+    assert "s.yaml:1: rotate needs the key every" in run("record", "--session", session, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--rotate", "0"], "at least 1 s"),
+        (["--rotate", "soon"], "--rotate"),
+        (["--disk-cap", "1G"], "needs --rotate"),
+        (["--rotate", "5", "--disk-cap", "10K"], "at least 1.0 MiB"),
+        (["--rotate", "5", "--flight", "5"], "cannot go with"),
+        (["--rotate", "5", "--buffer-mode", "small"], "cannot go with"),
+        (["--rotate", "5", "--remote", "127.0.0.1:1"], "run it on the target"),
+    ],
+    ids=str,
+)
+def test_bad_flags_are_named(tmp_path, flags, words):
+    assert words in run("record", *flags, status=1, cwd=tmp_path).stderr
+    assert not list(tmp_path.iterdir())
