@@ -79,7 +79,7 @@ void write_page(ReportOptions options, const std::string& path) {
         console.warn(warning);
     }
     if (path != "-") {
-        console.info("wrote " + path);
+        console.say("wrote " + path);
     }
     if (options.json) {
         print_text(json_report(report));
