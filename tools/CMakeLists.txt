@@ -10,8 +10,8 @@ gharial_sources_in(sources capture process symbols unwind trace report output)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
   PUBLIC gharial_base gharial_events gharial::regex
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB
-    ${GHARIAL_IBERTY} ${CMAKE_DL_LIBS})
+  PRIVATE gharial_apc nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::traceevent PkgConfig::zstd
+    ZLIB::ZLIB ${GHARIAL_IBERTY} ${CMAKE_DL_LIBS})
 
 add_subdirectory(diff)
 add_subdirectory(export)

@@ -62,8 +62,10 @@ void check_replaceable(const std::string& path, CaptureDirectory::IfTaken if_tak
     if (other != names->end() && !(takes_all && has("events.xml"))) {
         throw Error(formatted("{} holds {}, which is no part of a capture, {}", path, *other, outcome));
     }
-    if (is_being_recorded(path)) {
-        throw Error(formatted("{} is being recorded now, {}", path, outcome));
+    if (const CaptureUse use = use_of_capture(path); use != CaptureUse::none) {
+        throw Error(formatted("{} is {}, {}", path,
+                              use == CaptureUse::recorded ? "being recorded now" : "locked by another program",
+                              outcome));
     }
 }
 
@@ -86,9 +88,21 @@ void copy_image(const std::string& path, const UniqueFd& copy) {
 
 } // namespace
 
-bool is_being_recorded(const std::string& path) {
+// A recorder's lock is shared, and that of flock(1) is not.
+CaptureUse use_of_capture(const std::string& path) {
     const UniqueFd directory = open_directory(path);
-    return directory && ::flock(directory.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    const auto is_refused = [&](int lock) {
+        return directory && ::flock(directory.get(), lock | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    };
+    return !is_refused(LOCK_EX) ? CaptureUse::none : is_refused(LOCK_SH) ? CaptureUse::locked : CaptureUse::recorded;
+}
+
+bool is_part_of_capture(const std::string& file) {
+    const auto is_beside = [&](std::string_view name) {
+        return ::access(formatted("{}/{}", parent_of(file), name).c_str(), F_OK) == 0;
+    };
+    return is_capture_file(std::string_view(file).substr(file.rfind('/') + 1)) &&
+           (is_beside(apc::data_file) || is_beside(apc::compressed_data_file));
 }
 
 bool remove_capture(const std::string& path) {

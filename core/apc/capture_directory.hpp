@@ -40,8 +40,11 @@ private:
     bool is_kept_ = false;
 };
 
-bool is_being_recorded(const std::string& path);
-/// Only if it holds nothing but a capture's files, and is not being recorded. False if it is still there.
+enum class CaptureUse { none, recorded, locked };
+CaptureUse use_of_capture(const std::string& path);
+/// `file` has its links resolved.
+bool is_part_of_capture(const std::string& file);
+/// Only if it holds nothing but a capture's files, and is not in use. False if it is still there.
 bool remove_capture(const std::string& path);
 
 } // namespace gharial::core

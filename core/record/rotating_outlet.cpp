@@ -26,8 +26,10 @@ public:
             size_ = documents_size_ + file_->size();
             failure_ = file_->failure();
         } else if (!failure_) {
-            failure_ = formatted("the disk cap of {} is too small for {}; raise --disk-cap",
-                                 byte_size_text(owner_.session_.rotation.disk_cap_bytes), capture_->name());
+            failure_ = formatted("the disk cap of {} has no room for {} beside the captures that are open or locked; "
+                                 "raise --disk-cap{}",
+                                 byte_size_text(owner_.session_.rotation.disk_cap_bytes), capture_->name(),
+                                 owner_.session_.compress ? "" : ", or add --compress");
         }
         owner_.failure_ = owner_.failure_ ? owner_.failure_ : failure_;
         if (then == Then::end) {
@@ -55,7 +57,7 @@ private:
 };
 
 RotatingOutlet::RotatingOutlet(const Session& session, bool may_go_on, Console& console)
-    : session_(session), console_(console), series_(session.output, may_go_on, console) {}
+    : session_(session), console_(console), series_(session.output, session.images, may_go_on, console) {}
 
 RotatingOutlet::~RotatingOutlet() = default;
 
@@ -67,6 +69,9 @@ FrameSink& RotatingOutlet::open(const CaptureInfo& info) {
         make_room(2 * info.events_xml.size()); // the other documents are far smaller
         Part& part = parts_.emplace_back(*this, session);
         part.open(info);
+        if (info.has_off_cpu && !has_begun_) {
+            console_.warn("a wait off the CPU counts only until the end of the capture in which it begins");
+        }
         if (has_begun_) {
             part.keep();
         }
@@ -96,10 +101,7 @@ bool RotatingOutlet::make_room(std::uint64_t bytes) {
         return false;
     }
     // A recording that may yet be refused removes nothing.
-    if (has_begun_) {
-        series_.shrink_to(session_.rotation.disk_cap_bytes - needed);
-    }
-    return true;
+    return !has_begun_ || series_.shrink_to(session_.rotation.disk_cap_bytes - needed);
 }
 
 } // namespace gharial::core

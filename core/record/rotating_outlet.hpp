@@ -28,7 +28,7 @@ private:
     class Part;
 
     std::uint64_t open_bytes() const;
-    /// False if there is none even with every finished capture gone.
+    /// False if there is none even with every capture gone that is not in use.
     bool make_room(std::uint64_t bytes);
 
     const Session& session_;

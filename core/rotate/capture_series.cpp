@@ -10,7 +10,7 @@
 
 #include <sys/stat.h>
 
-#include <set>
+#include <algorithm>
 
 namespace gharial::core {
 namespace {
@@ -42,8 +42,12 @@ std::uint64_t bytes_in_capture(const std::string& path) {
     return bytes_of_files_in(path) + bytes_of_files_in(formatted("{}/{}", path, apc::binaries_folder));
 }
 
-CaptureSeries::CaptureSeries(std::string_view output, bool may_go_on, Console& console)
+CaptureSeries::CaptureSeries(std::string_view output, const std::vector<std::string>& images, bool may_go_on,
+                             Console& console)
     : stem_(stem_of(output)), console_(console) {
+    for (const std::string& image : images) {
+        image_names_.insert(image.substr(image.rfind('/') + 1));
+    }
     const std::string prefix = stem_.substr(stem_.rfind('/') + 1) + "-";
     std::set<std::uint64_t> numbers;
     for (const std::string& name : names_in(parent_of(stem_ + "-")).value_or(std::vector<std::string>())) {
@@ -60,7 +64,7 @@ CaptureSeries::CaptureSeries(std::string_view output, bool may_go_on, Console& c
         return;
     }
     last_number_ = *numbers.rbegin();
-    if (is_being_recorded(path_of(last_number_))) {
+    if (use_of_capture(path_of(last_number_)) == CaptureUse::recorded) {
         throw Error(path_of(last_number_) + " is being recorded now; choose another name with -o");
     }
     if (!may_go_on) {
@@ -101,18 +105,29 @@ void CaptureSeries::forget_absent() {
     });
 }
 
-void CaptureSeries::shrink_to(std::uint64_t bytes) {
+bool CaptureSeries::holds_other_binaries(const std::string& path) const {
+    const auto names = names_in(formatted("{}/{}", path, apc::binaries_folder)).value_or(std::vector<std::string>());
+    return !std::includes(image_names_.begin(), image_names_.end(), names.begin(), names.end());
+}
+
+bool CaptureSeries::shrink_to(std::uint64_t bytes) {
     if (bytes_ > bytes) {
         forget_absent();
     }
-    for (; bytes_ > bytes; members_.pop_front()) {
-        const Member& oldest = members_.front();
-        bytes_ -= oldest.bytes;
-        if (!remove_capture(oldest.path)) {
-            console_.warn(
-                formatted("{} holds other files or cannot be removed, so it stays, outside the disk cap", oldest.path));
+    for (auto oldest = members_.begin(); bytes_ > bytes && oldest != members_.end();) {
+        const bool is_removed = !holds_other_binaries(oldest->path) && remove_capture(oldest->path);
+        if (!is_removed && use_of_capture(oldest->path) != CaptureUse::none) {
+            ++oldest; // an uploader has it, so it goes another time
+            continue;
         }
+        if (!is_removed) {
+            console_.warn(formatted("{} holds other files or cannot be removed, so it stays, outside the disk cap",
+                                    oldest->path));
+        }
+        bytes_ -= oldest->bytes;
+        oldest = members_.erase(oldest);
     }
+    return bytes_ <= bytes;
 }
 
 } // namespace gharial::core

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <string>
+#include <vector>
 
 namespace gharial::core {
 
@@ -12,7 +14,7 @@ namespace gharial::core {
 class CaptureSeries {
 public:
     /// `output` is NAME or NAME.apc. Throws Error if the series has begun and may not go on, or is being recorded.
-    CaptureSeries(std::string_view output, bool may_go_on, Console& console);
+    CaptureSeries(std::string_view output, const std::vector<std::string>& images, bool may_go_on, Console& console);
 
     /// "NAME-*.apc"
     std::string pattern() const { return stem_ + "-*.apc"; }
@@ -20,8 +22,8 @@ public:
 
     void add(std::string path);
     std::uint64_t bytes() const { return bytes_; }
-    /// Removes the oldest until the rest take at most that much.
-    void shrink_to(std::uint64_t bytes);
+    /// Removes the oldest until the rest take at most that much. False if too many are locked.
+    bool shrink_to(std::uint64_t bytes);
 
 private:
     struct Member {
@@ -31,8 +33,10 @@ private:
 
     std::string path_of(std::uint64_t number) const;
     void forget_absent();
+    bool holds_other_binaries(const std::string& path) const;
 
     std::string stem_;
+    std::set<std::string> image_names_; ///< all that we put in binaries/
     Console& console_;
     std::uint64_t last_number_ = 0;
     std::deque<Member> members_; ///< the oldest first

@@ -184,7 +184,7 @@ def check_csv(capture, figures, *flags):
 def check_apc(capture, figures, name="plain.apc"):
     plain = export(capture, "apc", name=name)
     copied = figures_of(plain)
-    assert copied["complete"] and not copied["providers"]
+    assert copied["damage"] == figures["damage"] and not copied["providers"]
     for field in ("samples", "samples_by_event", "functions", "events"):
         assert copied[field] == figures[field], field
     for counter, expected in figures["counters"].items():

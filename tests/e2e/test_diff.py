@@ -73,7 +73,8 @@ def test_functions_by_time_rate_and_share(tmp_path):
     assert (300 * MS, 900 * MS) == values(parse["self"])
     assert (300 * MS, 450 * MS) == values(parse["self_rate"])
     assert (0.3, 0.6) == values(parse["self_share"])
-    assert (1000 * MS, 1500 * MS) == values(functions["main"]["total"]) == values(result["capture"]["time"])
+    assert (1000 * MS, 1500 * MS) == values(functions["main"]["total"])
+    assert (1000 * MS, 1500 * MS) == values(result["capture"]["time"])
     assert (functions["old"]["self"]["relative"], functions["fresh"]["self"]["relative"]) == (-1, None)
     assert [name for name, function in functions.items() if function["self"]["within_noise"]] == ["draw", "main"]
     assert (result["by"], result["warnings"]) == ("time", [])
@@ -167,12 +168,12 @@ def test_a_name_is_told_apart_only_where_two_binaries_have_it(tmp_path):
 def rebuilt(folder, *flags):
     """Two captures of one path. The first one's build is left only under folder/old."""
     old = Program(folder / "app", *flags)
-    a = ended(old.capture(*["first"] * 50, "main"), folder / "a.apc")
+    a = ended(old.capture(*["first"] * 500, "main"), folder / "a.apc")
     kept = folder / "old" / old.path.relative_to("/")
     kept.parent.mkdir(parents=True)
     shutil.move(old.path, kept)
     new = Program(folder / "app", "-O1", "-fno-inline", "-falign-functions=256", *flags)
-    return a, ended(new.capture(*["first"] * 100, "main"), folder / "b.apc")
+    return a, ended(new.capture(*["first"] * 1000, "main"), folder / "b.apc")
 
 
 def self_samples(result):
@@ -182,19 +183,19 @@ def self_samples(result):
 def test_a_replaced_binary_counts_as_a_whole_until_its_build_is_given(tmp_path):
     a, b = rebuilt(tmp_path)
     result = diff(a, b, "--svg", tmp_path / "out.svg")
-    assert self_samples(result) == {"[app]": (51, 101)}
+    assert self_samples(result) == {"[app]": (501, 1001)}
     assert "because A lacks its symbols" in result["warnings"][0] and "A: no symbols for" in result["warnings"][1]
     assert frames_in((tmp_path / "out.svg").read_text()).keys() == {(), ("[app]",)}
-    assert self_samples(diff(b, a)) == {"[app]": (101, 51)}
+    assert self_samples(diff(b, a)) == {"[app]": (1001, 501)}
     for option in ("--debug-dir", "--sysroot-a"):
         result = diff(a, b, option, tmp_path / "old")
-        assert (self_samples(result), result["warnings"]) == ({"first": (50, 100), "main": (1, 1)}, [])
-    assert self_samples(diff(b, a, "--sysroot-b", tmp_path / "old"))["first"] == (100, 50)
+        assert (self_samples(result), result["warnings"]) == ({"first": (500, 1000), "main": (1, 1)}, [])
+    assert self_samples(diff(b, a, "--sysroot-b", tmp_path / "old"))["first"] == (1000, 500)
 
 
 def test_each_side_has_its_own_sysroot_where_there_are_no_build_ids(tmp_path):
     a, b = rebuilt(tmp_path, "-Wl,--build-id=none")
-    assert self_samples(diff(a, b, "--sysroot-a", tmp_path / "old")) == {"first": (50, 100), "main": (1, 1)}
+    assert self_samples(diff(a, b, "--sysroot-a", tmp_path / "old")) == {"first": (500, 1000), "main": (1, 1)}
 
 
 def test_a_stripped_build_and_a_kernel_without_symbols_count_as_wholes(tmp_path):
@@ -351,6 +352,5 @@ def test_reference_captures(tmp_path, name, other):
 
 
 def test_cpu_time_in_a_gatord_capture(tmp_path):
-    """Its two threads spin for a second."""
     path = reference(tmp_path, "app")
-    assert diff(path, path)["capture"]["time"]["a"] == pytest.approx(2 * SECOND, rel=0.1)
+    assert diff(path, path)["capture"]["time"]["a"] == pytest.approx(figures_of(path)["samples"] * SECOND / 1009)

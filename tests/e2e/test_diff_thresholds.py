@@ -160,6 +160,8 @@ def test_missing_samples_do_not_pass_for_an_improvement(tmp_path):
     a = ended(profile({"main": 100}), tmp_path / "a.apc")
     cut = profile({"main": 50}).write(tmp_path / "cut.apc", end=None)
     assert "B is incomplete" in tools("diff", a, cut, "--fail-if", "capture.time:+1%", status=UNCHECKED).stderr
+    tools("export", cut, "--format", "apc", "-o", plain := tmp_path / "plain.apc")
+    assert "B is incomplete" in tools("diff", a, plain, "--fail-if", "capture.time:+1%", status=UNCHECKED).stderr
     tools("diff", a, cut, "--fail-if", "function.self_share:main:+1%")
     unsampled = ended(Capture(timer=False), tmp_path / "none.apc")
     tools("diff", a, unsampled, "--fail-if", "function.self:main:+1%", status=UNCHECKED)

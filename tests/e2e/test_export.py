@@ -170,6 +170,7 @@ def test_pprof_has_time_waits_and_labels(varied):
     assert values == {"samples": 5, "cpu": 5000, "off_cpu": 0}
     assert labels == {"process": "app", "thread": "app", "pid": "100", "tid": "100"}
     assert [location[0][0] for location in locations] == ["[leaf]", "[work]", "[main]"]
+    assert Pprof(export(varied, "pprof", "--from", "10us", "--to", "30us")).duration == 20_000
     assert profile.add_up("off_cpu", lambda _, places: [places[0][0][0]])["[work]"] == 20_000
     assert Pprof(export(varied, "pprof", "--off-cpu")).default == "off_cpu"
 
@@ -225,6 +226,8 @@ def test_no_file_of_a_capture_is_replaced(varied, tmp_path):
     for output in (varied / "0000000000", tmp_path / "link"):
         assert "part of a capture" in tools("export", varied, "--format", "csv", "-o", output, status=1).stderr
     assert figures_of(varied) == before
+    (tmp_path / "loose").symlink_to("absent")
+    assert "leads nowhere" in tools("export", varied, "--format", "csv", "-o", tmp_path / "loose", status=1).stderr
 
 
 def test_binary_formats_stay_off_a_terminal(varied):
@@ -251,4 +254,5 @@ def test_random_damage_still_gives_exports_that_read(varied):
         assert len(Perfetto(export(varied, "perfetto")).samples) == figures["samples"], attempt
         assert sum(values["samples"] for values, _, _ in Pprof(export(varied, "pprof")).samples) == figures["samples"]
         copied = figures_of(export(varied, "apc", name=f"{attempt}.apc"))
-        assert copied["complete"] and copied["samples_by_event"] == figures["samples_by_event"], attempt
+        assert copied["complete"] == figures["complete"], attempt
+        assert copied["samples_by_event"] == figures["samples_by_event"], attempt

@@ -92,7 +92,7 @@ def test_a_failure_keeps_the_old_file(tmp_path, kind):
     (tmp_path / "out").write_text("old")
     path = profile(STACKS).write(tmp_path / "a.apc")
     failed = tools("export", path, "--format", kind, "--off-cpu", "-o", tmp_path / "out", status=1)
-    assert "record with --off-cpu" in failed.stderr and (tmp_path / "out").read_text() == "old"
+    assert "record it with --off-cpu" in failed.stderr and (tmp_path / "out").read_text() == "old"
 
 
 def test_names_stay_text(tmp_path):

@@ -36,8 +36,8 @@ def test_the_file_is_private_and_a_failure_keeps_the_old_one(tmp_path):
     assert "absent.apc" in tools("report", tmp_path / "absent.apc", "--html", page, status=1).stderr
     assert page.read_text() == text
     assert "No such file" in tools("report", capture, "--html", tmp_path / "no/a.html", status=1).stderr
-    assert "part of the capture" in tools("report", capture, "--html", capture / "0000000000", status=1).stderr
-    for wrong in ([page, "--events"], [""], ["-", "--json"]):
+    assert "part of a capture" in tools("report", capture, "--html", capture / "0000000000", status=1).stderr
+    for wrong in ([page, "--events"], [""], ["-", "--json"], ["/dev/stdout", "--json"]):
         tools("report", capture, "--html", *wrong, status=2)
     assert figures_of(capture)["samples"] == 1500
 
@@ -156,12 +156,23 @@ def test_spans_nest_in_their_queue(view):
     assert [row[:4] for row in page.rows("#spans")][0] == ["frame", "compute", "1", "1 s"]
 
 
+def test_the_summary_leaves_out_the_idle_loop(view):
+    capture = Profiled(["halt", "work"])
+    capture.run(["halt"], 0, 2000, tid=0)
+    capture.run(["work"], 0, 500, cpu=1)
+    page = view(capture)
+    assert [(row[0], row[2]) for row in page.rows("#hottest")] == [("work", "100.0%")] and page.text("#focus") == "work"
+    assert "idle 80.0%" in page.text("#split")
+    assert_same_totals(page, page.figures())
+
+
 HOSTILE = [
     b"</script><script>document.title='broken'</script>",
     b"</noscript><img/src=x/onerror=alert(1)><!--",
     b"=cmd|'\"&amp;${1}`",
     b"__proto__",
     b"\x1b[31mred\xff\xfe\xe2\x80\xa8",
+    "turned\u202eround".encode(),
 ]
 
 
@@ -181,7 +192,7 @@ def test_names_stay_text(view, tmp_path, name):
     capture.poll(key, lambda _: 5)
     page = view(capture)
 
-    text = name.decode(errors="replace")
+    text = name.decode(errors="replace").replace("\x1b", r"\x1b").replace("\u202e", r"\xe2\x80\xae")
     assert page.rows("#functions")[0][0] == page.text("h1") == page.rows("#spans")[0][0] == text
     assert page.rows("#messages")[-1] == [text, text] and text in page.text("#findings")
     assert page.hover(lane("cores"))[1] == f"{text} (100) on CPU 0"
@@ -272,4 +283,4 @@ def test_gatords_captures(view, tmp_path, name):
     assert_same_totals(page, figures)
     charted = page.run("return [...document.querySelectorAll('.lane.counter')].map((lane) => lane.dataset.lane)")
     assert set(charted) == {name for name, counter in figures["counters"].items() if counter["values"]}
-    assert page.texts(lane("cores"))
+    assert page.texts(lane("cores")) and "left out" not in page.text("#tracks")

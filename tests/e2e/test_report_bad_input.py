@@ -221,4 +221,4 @@ def test_a_report_that_cannot_be_written_is_an_error(tmp_path):
     with open("/dev/full", "w") as full:
         command = [TOOLS, "report", Capture().write(tmp_path / "x.apc")]
         result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert result.returncode == 1 and "cannot write the report" in result.stderr
+    assert result.returncode == 1 and "cannot write to standard output" in result.stderr

@@ -1,5 +1,6 @@
 """`record --rotate`: a series of captures under a disk cap."""
 
+import fcntl
 import os
 import shutil
 import signal
@@ -101,6 +102,25 @@ def test_an_uploader_may_take_finished_captures_and_a_second_recorder_is_refused
         recorder.end(signal.SIGINT)
     assert report(tmp_path / "taken")["complete"]
     assert "warning" not in recorder.said()
+
+
+def test_a_locked_capture_still_counts_and_goes_later_and_added_binaries_stay(tmp_path):
+    flags = [*only_plugins(tmp_path, flood={"rate": 200, "buffer": "256K", **FLOOD}), "--disk-cap", "8M"]
+    added, locked = tmp_path / "r-000001.apc", tmp_path / "r-000002.apc"
+    for capture in (added, locked):
+        run("record", *flags[:-2], "-C", "", "-t", 0.01, "-o", capture)
+    (added / "binaries").mkdir()
+    (added / "binaries/app").write_text("mine")
+    lock = os.open(locked, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    with Recorder(tmp_path / "r.apc", *flags, "--rotate", 3600, "--force") as recorder:
+        recorder.await_line("r-000010.apc")
+        assert numbers(tmp_path)[:2] == [1, 2] and 3 not in numbers(tmp_path)
+        os.close(lock)
+        recorder.await_line(f"r-{numbers(tmp_path)[-1] + 3:06}.apc")
+        recorder.end(signal.SIGINT)
+    assert not locked.exists() and "r-000002.apc holds" not in recorder.said()
+    assert (added / "binaries/app").read_text() == "mine"
 
 
 def test_when_the_next_capture_cannot_be_made_the_recording_ends_and_says_why(tmp_path):

@@ -276,7 +276,10 @@ def test_scroll_sort_filter_and_resize(tmux, agent):
         tmux.await_text("(rows 1-26 of 60)")
         for width, height in [(60, 10), (3, 2), (1, 1), (150, 50)]:
             tmux("resize-window", "-x", width, "-y", height)
-            tmux.await_text(f"(rows 1-{height - 4} of 60)" if height > 4 else "b")
+            if width == 1:  # a terminal's last cell cannot be written without scrolling
+                tmux.when(lambda screen: not screen.strip())
+            else:
+                tmux.await_text(f"(rows 1-{height - 4} of 60)" if height > 4 else "\nq q\n")
         assert tmux.screen().splitlines()[49].startswith("q quit")
         tmux.press("q")
         tmux.await_end()
@@ -374,7 +377,7 @@ def test_a_commands_output_waits_among_the_messages(tmux, tmp_path):
     broken = {"restarts": 0, "options": {"fault": "crash", "fault_in": "third read"}}
     script = r"seq 200000; printf 'the \033[2Jlast line\n' >&2; exec sleep 600"
     tmux.start(*only_plugins(tmp_path, one={}, bad=broken), "--", "sh", "-c", script)
-    assert "last line" not in tmux.await_match("bad failed: .*signal 11")
+    assert "last line" not in tmux.await_match("bad failed: .*signal 6")
     tmux.press("m")
     tmux.when(lambda screen: tmux.press("End") or r"> the \x1b[2Jlast line" in screen)
     tmux.press("Home")

@@ -181,8 +181,19 @@ std::string decode_until_fault(FrameReader& frames, FrameDecoder& decoder, const
 
 } // namespace
 
+constexpr std::string_view damage_lead = "the capture is incomplete from byte ";
+
 std::string Damage::text() const {
-    return core::formatted("the capture is incomplete from byte {}: {}", offset, reason);
+    return core::formatted("{}{}: {}", damage_lead, offset, reason);
+}
+
+std::optional<Damage> Damage::from_text(std::string_view text) {
+    if (!text.starts_with(damage_lead)) {
+        return std::nullopt;
+    }
+    text.remove_prefix(damage_lead.size());
+    const std::uint64_t offset = to_unsigned(take_until(text, ':')).value_or(0);
+    return Damage{offset, std::string(trim(text))};
 }
 
 struct FrameStream::State {

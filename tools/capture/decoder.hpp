@@ -10,6 +10,7 @@ struct Damage {
     std::string reason;
 
     std::string text() const;
+    static std::optional<Damage> from_text(std::string_view text);
 };
 
 struct Outcome {

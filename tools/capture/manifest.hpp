@@ -23,6 +23,7 @@ struct CounterLabel {
     std::string arg;
     std::string regex;
 
+    bool is_increase() const { return value_class == "delta" || value_class == "incident"; }
     /// A cluster's `_freq`, or ftrace's counter for all CPUs.
     bool is_cpu_frequency() const;
 };

@@ -4,6 +4,8 @@
 
 #include "core/apc/own_stream.hpp"
 
+#include <linux/perf_event.h>
+
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -56,6 +58,9 @@ struct PerfEvent {
     bool inherit = false;
     bool sample_id_all = false;
     bool period_is_frequency = false;
+
+    /// Its periods are nanoseconds.
+    bool is_clock() const { return type == PERF_TYPE_SOFTWARE && config <= PERF_COUNT_SW_TASK_CLOCK; }
 };
 
 /// A running total that came with a sample.

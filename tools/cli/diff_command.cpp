@@ -7,7 +7,6 @@
 #include "tools/output/output_file.hpp"
 
 #include <CLI/CLI.hpp>
-#include <gharial/parse.hpp>
 
 namespace gharial::tools {
 namespace {
@@ -27,9 +26,6 @@ struct DiffOptions {
 };
 
 void add_diff_options(CLI::App& verb, DiffOptions& options) {
-    const auto check_count = [](const std::string& text) {
-        return to_unsigned(text) ? std::string() : core::in_quotes(text) + " is not a whole number of rows";
-    };
     const auto take_basis = [&options](const std::string& name) {
         const auto* found = std::find(basis_names.begin(), basis_names.end(), name);
         if (found == basis_names.end()) {
@@ -59,9 +55,7 @@ void add_diff_options(CLI::App& verb, DiffOptions& options) {
         ->allow_extra_args(false);
     verb.add_option_function<std::string>("--by", take_basis, "Show functions' CPU time, that a second, or their share")
         ->option_text("time|rate|share");
-    verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
-        ->option_text(core::formatted("N ({})", options.layout.top))
-        ->check(check_count);
+    add_top_option(verb, options.layout.top);
     add_analysis_options(verb, options.analysis);
     verb.add_option("--sysroot-a", options.sysroots[0], "As --sysroot, for A alone")
         ->option_text("DIR")
@@ -111,7 +105,8 @@ int run_diff(int argc, char** argv) {
     if (!parse_command(app, argc, argv)) {
         return 0;
     }
-    if (options.svg == "-" && options.json) {
+    const bool draws_to_output = options.svg && is_standard_output(*options.svg);
+    if (draws_to_output && options.json) {
         throw UsageError("--json and --svg - cannot both have standard output");
     }
     options.layout.width = output_width(options.layout.width);
@@ -131,7 +126,7 @@ int run_diff(int argc, char** argv) {
         graph->write(flame_diff(comparison));
         graph->commit();
     }
-    if (options.svg != "-") {
+    if (!draws_to_output) {
         core::print_result(options.json ? json_diff(comparison, verdicts)
                                         : text_diff(comparison, verdicts, options.layout));
     }

@@ -1,6 +1,4 @@
-#include "core/apc/format.hpp"
 #include "core/base/console.hpp"
-#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "tools/cli/commands.hpp"
@@ -10,6 +8,7 @@
 #include "tools/export/perfetto_export.hpp"
 #include "tools/export/pprof_export.hpp"
 #include "tools/flame/flame_export.hpp"
+#include "tools/output/output_file.hpp"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -68,19 +67,6 @@ void refuse_unused_flags(const CLI::App& verb, const ExportFormat& format) {
     }
 }
 
-void refuse_capture_file(const std::string& output) {
-    const std::string path = core::real_path(output).value_or("");
-    const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
-    const auto is_beside = [&](std::string_view file) {
-        return ::access(core::formatted("{}/{}", core::parent_of(path), file).c_str(), F_OK) == 0;
-    };
-    const bool has_such_name = name == apc::data_file || name == apc::compressed_data_file || name == "captured.xml" ||
-                               name == "counters.xml" || name == "events.xml";
-    if (has_such_name && (is_beside(apc::data_file) || is_beside(apc::compressed_data_file))) {
-        throw core::Error(output + " is part of a capture, so it is not replaced");
-    }
-}
-
 } // namespace
 
 int run_export(int argc, char** argv) {
@@ -94,10 +80,9 @@ int run_export(int argc, char** argv) {
     const ExportFormat& format = *std::find_if(std::begin(export_formats), std::end(export_formats),
                                                [&](const ExportFormat& known) { return known.name == name; });
     refuse_unused_flags(app, format);
-    if (format.is_binary && request.output == "-" && ::isatty(STDOUT_FILENO) != 0) {
+    if (format.is_binary && is_standard_output(request.output) && ::isatty(STDOUT_FILENO) != 0) {
         throw UsageError(core::formatted("{} is binary, and standard output is a terminal; give -o FILE", name));
     }
-    refuse_capture_file(request.output);
     core::Console console;
     for (const std::string& warning : format.write(request)) {
         console.warn(warning);

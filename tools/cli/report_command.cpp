@@ -1,18 +1,13 @@
 #include "core/base/console.hpp"
-#include "core/base/error.hpp"
-#include "core/base/format.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/shared_options.hpp"
 #include "tools/html/html_report.hpp"
+#include "tools/output/output_file.hpp"
 #include "tools/report/event_listing.hpp"
 #include "tools/report/json_report.hpp"
 #include "tools/report/text_report.hpp"
 
 #include <CLI/CLI.hpp>
-#include <gharial/parse.hpp>
-
-#include <cerrno>
-#include <cstdio>
 
 namespace gharial::tools {
 namespace {
@@ -27,14 +22,9 @@ struct ReportOptions {
 };
 
 void add_report_options(CLI::App& verb, ReportOptions& options) {
-    const auto check_count = [](const std::string& text) {
-        return to_unsigned(text) ? std::string() : "'" + text + "' is not a whole number of rows";
-    };
     verb.add_option("CAPTURE", options.capture, "A capture directory, from gharial or gatord")->required();
     verb.add_flag("--json", options.json, "Print every figure as JSON");
-    verb.add_option("--top", options.layout.top, "Rows of each table but the counters; 0 for all")
-        ->option_text(core::formatted("N ({})", options.layout.top))
-        ->check(check_count);
+    add_top_option(verb, options.layout.top);
     verb.add_flag("--events", options.events, "List every kernel event in time order, in place of the report");
     verb.add_option("--html", options.html, "Write a page for the browser, in place of the text")
         ->option_text("FILE")
@@ -55,21 +45,15 @@ void print_events(const ReportOptions& options) {
     }
 }
 
-void print_text(const std::string& text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-        throw core::system_failure("cannot write the report", errno);
-    }
-}
-
 void print_report(ReportOptions options) {
     options.layout.width = output_width(options.layout.width);
     options.analysis.with_lines = options.json || options.layout.lines;
     const Report report = analyse(options.capture, options.analysis);
-    print_text(options.json ? json_report(report) : text_report(report, options.layout));
+    core::print_result(options.json ? json_report(report) : text_report(report, options.layout));
 }
 
 void write_page(ReportOptions options, const std::string& path) {
-    if (options.json && path == "-") {
+    if (options.json && is_standard_output(path)) {
         throw UsageError("--json and --html cannot both go to standard output");
     }
     options.analysis.with_lines = options.json;
@@ -78,11 +62,11 @@ void write_page(ReportOptions options, const std::string& path) {
     for (const std::string& warning : report.warnings) {
         console.warn(warning);
     }
-    if (path != "-") {
+    if (!is_standard_output(path)) {
         console.say("wrote " + path);
     }
     if (options.json) {
-        print_text(json_report(report));
+        core::print_result(json_report(report));
     }
 }
 

@@ -16,15 +16,17 @@ namespace gharial::tools {
 namespace {
 
 Time parse_moment(const std::string& flag, const std::string& text) {
+    constexpr Time second = 1'000'000'000;
     constexpr std::pair<std::string_view, Time> units[] = {
-        {"ns", 1}, {"us", 1'000}, {"ms", 1'000'000}, {"s", 1'000'000'000}, {"", 1'000'000'000}};
+        {"ns", 1},          {"us", 1'000},        {"ms", 1'000'000},    {"s", second},
+        {"m", 60 * second}, {"min", 60 * second}, {"h", 3600 * second}, {"", second}};
     constexpr double latest = 9e18;
     const auto* unit = std::find_if(std::begin(units), std::end(units),
                                     [&](const auto& candidate) { return text.ends_with(candidate.first); });
     const std::string_view number = std::string_view(text).substr(0, text.size() - unit->first.size());
     const double time = to_real(number).value_or(-1) * static_cast<double>(unit->second);
     if (!std::isfinite(time) || time < 0 || time > latest) {
-        throw CLI::ValidationError(flag, core::in_quotes(text) + " is not a time such as 1.5, 200ms or 40us");
+        throw CLI::ValidationError(flag, core::in_quotes(text) + " is not a time such as 1.5, 40us, 200ms or 5m");
     }
     return std::llround(time);
 }
@@ -66,7 +68,7 @@ void add_filter_options(CLI::App& verb, Filters& filters) {
         };
         verb.add_option_function<std::string>(flag, take, help)->option_text("TIME");
     };
-    add_moment("--from", filters.from, "Only from this time on: seconds, or with ms, us or ns");
+    add_moment("--from", filters.from, "Only from this time on: seconds, or with ns, us, ms, m or h");
     add_moment("--to", filters.to, "Only before this time");
     verb.add_option("--process", filters.processes, "Only this process; may be repeated")
         ->option_text("PID|GLOB")
@@ -91,6 +93,14 @@ void add_analysis_options(CLI::App& verb, AnalysisOptions& options) {
     verb.add_option("--event", options.event, "Which of several sampled events to use")->option_text("GLOB");
     add_filter_options(verb, options.filters);
     add_symbol_options(verb, options.symbols);
+}
+
+void add_top_option(CLI::App& verb, std::size_t& rows) {
+    verb.add_option("--top", rows, "Rows of each table but the counters; 0 for all")
+        ->option_text(core::formatted("N ({})", rows))
+        ->check([](const std::string& text) {
+            return to_unsigned(text) ? std::string() : core::in_quotes(text) + " is not a whole number of rows";
+        });
 }
 
 bool parse_command(CLI::App& verb, int argc, char** argv) {

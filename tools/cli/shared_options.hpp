@@ -19,6 +19,8 @@ void add_filter_options(CLI::App& verb, Filters& filters);
 /// Both of those, and --event.
 void add_analysis_options(CLI::App& verb, AnalysisOptions& options);
 
+void add_top_option(CLI::App& verb, std::size_t& rows);
+
 /// Takes the whole command line. False if it asked for help, which has then been printed. Throws UsageError.
 bool parse_command(CLI::App& verb, int argc, char** argv);
 

@@ -39,10 +39,6 @@ Change rate_of(const Change& sum, const Both<StackProfile>& profiles) {
     return rate;
 }
 
-bool is_increase(const CounterLabel& label) {
-    return label.value_class == "delta" || label.value_class == "incident";
-}
-
 // An incident with no values did not happen. Any other counter with none was not read.
 bool has_figures(const CounterFigures& counter) {
     return counter.series.values != 0 || (counter.label.value_class == "incident" && counter.gaps == 0);
@@ -61,7 +57,7 @@ std::vector<Change> counter_changes(const Both<const CounterFigures*>& sides, co
     };
     const auto sum = [](const CounterFigures& of) { return as_real(of.series.sum); };
     const auto mean = [](const CounterFigures& of) { return of.series.overall.value_or(of.series.mean()); };
-    if (!is_increase(label)) {
+    if (!label.is_increase()) {
         return {in_units("mean", mean), extreme("min", false), extreme("max", true)};
     }
     // The size of one increase depends on how often it was polled, so it is not compared.
@@ -98,7 +94,7 @@ std::vector<Compared> compare_counters(const Both<StackProfile>& profiles, std::
             if (has_figures(counter)) {
                 by_name[counter.label.name][side] = &counter;
             }
-            if (counter.gaps != 0 && is_increase(counter.label)) {
+            if (counter.gaps != 0 && counter.label.is_increase()) {
                 with_gaps.push_back(counter.label.name);
             }
         }
@@ -111,7 +107,7 @@ std::vector<Compared> compare_counters(const Both<StackProfile>& profiles, std::
     for (auto& [name, sides] : by_name) {
         const CounterFigures& known = sides[0] != nullptr ? *sides[0] : *sides[1];
         if (const CounterFigures* b = sides[1]; b != nullptr && (b->label.units != known.label.units ||
-                                                                 is_increase(b->label) != is_increase(known.label))) {
+                                                                 b->label.is_increase() != known.label.is_increase())) {
             warnings.push_back(core::formatted("{} is not compared: it has other units or another class in B", name));
             sides[1] = nullptr;
         }

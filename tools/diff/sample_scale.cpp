@@ -59,7 +59,7 @@ double SampleScale::variance(Basis basis, const Both<double>& samples) const {
 }
 
 Change SampleScale::change(std::string_view measure, Basis basis, Both<std::uint64_t> samples) const {
-    constexpr double deviations = 3;
+    constexpr double deviations = 4; // at 3, one of a few hundred unchanged functions would fail a rule with *
     const Both<double> counts{static_cast<double>(samples[0]), static_cast<double>(samples[1])};
     const std::optional<double> a = worth(basis, 0);
     const std::optional<double> b = worth(basis, 1);

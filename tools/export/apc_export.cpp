@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "core/input/text_file.hpp"
 #include "core/input/xml.hpp"
+#include "tools/capture/export_notes.hpp"
 #include "tools/capture/kept_files.hpp"
 #include "tools/export/apc_frames.hpp"
 #include "tools/symbols/capture_binaries.hpp"
@@ -133,7 +134,9 @@ std::string counters_document(const Capture& capture, const std::vector<std::str
         if (place == root.children.end() || place->name == "cluster") {
             place = root.children.insert(place, {.name = "other_warnings"});
         }
-        place->text += core::printable(core::join(caveats, "|")) + "|";
+        for (const std::string& caveat : caveats) {
+            place->text += core::formatted("{}{}|", export_note_prefix, core::printable(caveat));
+        }
     }
     return core::write_xml(root);
 }

@@ -5,8 +5,6 @@
 #include "tools/export/pprof_tables.hpp"
 #include "tools/report/observer.hpp"
 
-#include <linux/perf_event.h>
-
 namespace gharial::tools {
 namespace {
 
@@ -23,8 +21,7 @@ public:
         ++weights.samples;
         weights.periods += sample.period;
         periods_ += sample.period;
-        is_clock_ = sample.event->type == PERF_TYPE_SOFTWARE && (sample.event->config == PERF_COUNT_SW_CPU_CLOCK ||
-                                                                 sample.event->config == PERF_COUNT_SW_TASK_CLOCK);
+        is_clock_ = sample.event->is_clock();
     }
 
     void on_wait(const OffCpuWait& wait) override {
@@ -65,7 +62,7 @@ private:
             .message(pprof::profile::sample_type, period_type)
             .message(pprof::profile::period_type, period_type)
             .number(pprof::profile::period, report.samples != 0 ? periods_ / report.samples : 0)
-            .number(pprof::profile::duration_nanos, report.duration)
+            .number(pprof::profile::duration_nanos, report.chosen_duration())
             .number(pprof::profile::default_sample_type, tables.string(shown_first));
         if (report.off_cpu) {
             heading.message(pprof::profile::sample_type, value_type("off_cpu", "nanoseconds"));
@@ -118,8 +115,8 @@ std::vector<std::string> export_pprof(const ExportRequest& request) {
     OutputFile file(request.output);
     PprofProfile profile;
     const Report report = analyse(request.capture, request.analysis, &profile);
-    if (request.off_cpu && !report.off_cpu) {
-        throw core::Error(request.capture + " has no off-CPU time; record it with --off-cpu");
+    if (request.off_cpu) {
+        require_off_cpu(report, request.capture);
     }
     GzipFile compressed(file);
     profile.write(report, request.off_cpu ? "off_cpu" : "samples", compressed);

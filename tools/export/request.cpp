@@ -1,9 +1,16 @@
 #include "tools/export/request.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 
 namespace gharial::tools {
+
+void require_off_cpu(const Report& report, const std::string& capture) {
+    if (!report.off_cpu) {
+        throw core::Error(capture + " has no off-CPU time; record it with --off-cpu");
+    }
+}
 
 std::vector<std::string> caveats_of(const Report& report) {
     std::vector<std::string> lines = report.warnings;

@@ -15,4 +15,7 @@ struct ExportRequest {
 /// What the reader of an export must be told: the report's warnings, and each provider's losses.
 std::vector<std::string> caveats_of(const Report& report);
 
+/// Throws an Error if the capture has no off-CPU time.
+void require_off_cpu(const Report& report, const std::string& capture);
+
 } // namespace gharial::tools

@@ -3,6 +3,7 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "flame_script.hpp"
+#include "tools/output/markup.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -34,19 +35,6 @@ text { font: 11px "DejaVu Sans Mono", Menlo, monospace; fill: #111; white-space:
 .hidden { display: none }
 input, button { font: 12px sans-serif; margin-left: 6px }
 )";
-
-std::string markup_escaped(std::string_view printable) {
-    std::string result;
-    for (const char letter : printable) {
-        switch (letter) {
-        case '&': result += "&amp;"; break;
-        case '<': result += "&lt;"; break;
-        case '>': result += "&gt;"; break;
-        default: result += letter;
-        }
-    }
-    return result;
-}
 
 /// As much of a text as fits in `width`, ready for XML.
 std::string fitted_label(std::string_view text, double width, double letter = letter_width) {

@@ -1,9 +1,7 @@
 #include "tools/flame/stack_profile.hpp"
 
-#include "core/base/error.hpp"
+#include "tools/export/request.hpp"
 #include "tools/report/observer.hpp"
-
-#include <linux/perf_event.h>
 
 #include <unordered_map>
 
@@ -21,12 +19,10 @@ public:
     }
 
     void on_sample(const ProfileSample& sample) override {
-        const PerfEvent& event = *sample.event;
         add(sample.thread, sample.stack, 1);
         periods_ += static_cast<double>(sample.period);
         all_have_periods_ = all_have_periods_ && sample.period != 0;
-        all_are_timed_ = all_are_timed_ && event.type == PERF_TYPE_SOFTWARE &&
-                         (event.config == PERF_COUNT_SW_CPU_CLOCK || event.config == PERF_COUNT_SW_TASK_CLOCK);
+        all_are_timed_ = all_are_timed_ && sample.event->is_clock();
     }
 
     void on_wait(const OffCpuWait& wait) override {
@@ -64,8 +60,8 @@ StackProfile collect_stacks(const std::string& directory, const AnalysisOptions&
     StackProfile profile{.off_cpu = off_cpu};
     StackCollector collector(profile);
     profile.report = analyse(directory, options, &collector);
-    if (off_cpu && !profile.report.off_cpu) {
-        throw core::Error(directory + " holds no off-CPU time; record with --off-cpu");
+    if (off_cpu) {
+        require_off_cpu(profile.report, directory);
     }
     return profile;
 }

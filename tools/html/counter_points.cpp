@@ -80,7 +80,7 @@ void CounterPoints::add(const ValuePlace& place, double value, bool is_level) {
     const bool is_gap = !std::isfinite(value);
     const double kept = is_gap ? std::nan("") : value;
     const Time time = bounded_time(place.time);
-    Line& line = lines_[{place.key, place.instance, place.task}];
+    Line& line = lines_[{place.key, place.instance, place.is_of_event ? 0 : place.task}];
     line.is_level = is_level;
     line.slices.push_back({time, time, kept, kept, kept, is_level || is_gap ? 0 : value, 0, is_gap});
     if (++count_ >= shrink_at_) {

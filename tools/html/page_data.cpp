@@ -37,6 +37,22 @@ std::string filters_in_words(const Filters& filters) {
     return core::join(parts, ", ");
 }
 
+/// Even as text, a control code could hide or reorder what is around it.
+Json with_printable_text(Json json) {
+    if (json.is_string()) {
+        return core::printable(json.get_ref<const std::string&>());
+    }
+    if (!json.is_structured()) {
+        return json;
+    }
+    Json result = json.is_array() ? Json::array() : Json::object();
+    for (const auto& item : json.items()) {
+        (json.is_array() ? result.emplace_back() : result[core::printable(item.key())]) =
+            with_printable_text(std::move(item.value()));
+    }
+    return result;
+}
+
 /// Adds each stack's share of the rows.
 void add_stack_shares(const Intervals& table, std::vector<double>& shares) {
     double sum = 0;
@@ -79,7 +95,9 @@ public:
         add_marks();
         add_counters();
         header_["columns"] = columns_.layout();
-        return columns_.text_with(header_.dump(-1, ' ', false, Json::error_handler_t::replace));
+        // The report's JSON has U+FFFD for invalid bytes, and names must match it.
+        const std::string valid = header_.dump(-1, ' ', false, Json::error_handler_t::replace);
+        return columns_.text_with(with_printable_text(Json::parse(valid)).dump());
     }
 
 private:

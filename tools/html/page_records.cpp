@@ -20,12 +20,11 @@ std::uint32_t cpu_place(std::int32_t cpu) {
 } // namespace
 
 std::string_view chart_kind(const CounterLabel& label) {
-    const std::string_view value_class = label.value_class;
-    if (!label.formula.empty() || (value_class != "delta" && value_class != "incident")) {
+    if (!label.formula.empty() || !label.is_increase()) {
         return "level";
     }
     const bool is_traced = !label.tracepoint.empty() || !label.enable.empty() || !label.regex.empty();
-    return value_class == "incident" || is_traced ? "event" : "increase";
+    return label.value_class == "incident" || is_traced ? "event" : "increase";
 }
 
 PageRecords::PageRecords() {

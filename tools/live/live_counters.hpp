@@ -33,7 +33,7 @@ struct LiveCounter {
     Time latest = 0; ///< of a value or a gap
     std::map<SeriesId, LiveSeries> series;
 
-    bool is_increase() const { return label.value_class == "delta" || label.value_class == "incident"; }
+    bool is_increase() const { return label.is_increase(); }
 };
 
 /// What each counter reads now, derived ones included, in bounded memory.

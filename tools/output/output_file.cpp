@@ -1,5 +1,6 @@
 #include "tools/output/output_file.hpp"
 
+#include "core/apc/capture_directory.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/format.hpp"
@@ -21,15 +22,22 @@ bool names_a_descriptor(std::string_view path) {
 
 } // namespace
 
+bool is_standard_output(std::string_view path) {
+    return path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+}
+
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     struct stat status {};
-    if (path_ == "-" || path_ == "/dev/stdout") {
+    if (is_standard_output(path_)) {
         file_ = core::UniqueFd(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
     } else if (names_a_descriptor(path_)) {
         file_ = core::UniqueFd(::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY));
     } else if (::stat(path_.c_str(), &status) != 0) {
         if (errno != ENOENT || path_.empty() || path_.ends_with('/')) {
             fail(errno);
+        }
+        if (::lstat(path_.c_str(), &status) == 0) {
+            throw core::Error(path_ + " is a link that leads nowhere, so it is not replaced");
         }
         destination_ = path_;
         open_beside_destination();
@@ -38,6 +46,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
         const auto real = core::real_path(path_);
         if (!real || ::access(real->c_str(), W_OK) != 0) {
             fail(errno);
+        }
+        if (core::is_part_of_capture(*real)) {
+            throw core::Error(path_ + " is part of a capture, so it is not replaced");
         }
         destination_ = *real;
         open_beside_destination();

@@ -7,8 +7,11 @@
 
 namespace gharial::tools {
 
+bool is_standard_output(std::string_view path);
+
 /// A file that takes its name only when it is whole, so a failure leaves what was there. Only its owner can read it.
-/// "-" is standard output; that, a pipe or a device is written in place. Each function throws an Error on failure.
+/// Standard output ("-"), a pipe or a device is written in place. No file of a capture is replaced.
+/// Each function throws an Error on failure.
 class OutputFile {
 public:
     /// Make it before the work, so that a bad path fails at once.

@@ -1,6 +1,7 @@
 #include "tools/report/analyse.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/capture/export_notes.hpp"
 #include "tools/report/aux_tally.hpp"
 #include "tools/report/counter_tally.hpp"
 #include "tools/report/event_tally.hpp"
@@ -29,6 +30,11 @@ void add_outcome(const Outcome& outcome, Report& report) {
         report.warnings.push_back(core::formatted(
             "{} perf records are left out: the capture does not declare their events", outcome.unowned_records));
     }
+}
+
+void add_export_notes(const ExportNotes& notes, Report& report) {
+    report.damage = report.damage ? report.damage : notes.damage;
+    report.warnings.insert(report.warnings.end(), notes.warnings.begin(), notes.warnings.end());
 }
 
 } // namespace
@@ -82,6 +88,7 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
                                 wanted.scheduling ? &runs : nullptr},
                                Depth::everything),
                 report);
+    add_export_notes(read_export_notes(directory), report);
     TraceReader trace_reader(capture, trace, processes, kernel);
     TraceTallies tallies{session, counters, spans, {&frequencies}};
     if (wanted.scheduling) {

@@ -13,10 +13,6 @@ namespace {
 // The file is only roughly in time order, so this many values wait to be sorted.
 constexpr std::size_t reorder_window = 1U << 18U;
 
-bool holds_level(const CounterLabel& counter) {
-    return counter.value_class != "delta" && counter.value_class != "incident";
-}
-
 } // namespace
 
 DerivedCounters::DerivedCounters(const Manifest& manifest, Output output, Filter counts)
@@ -38,7 +34,7 @@ DerivedCounters::DerivedCounters(const Manifest& manifest, Output output, Filter
                     throw core::Error(name + " was not recorded");
                 }
                 const CounterLabel& label = manifest.counters.at(input->second);
-                derived.inputs.push_back({input->second, label.multiplier, holds_level(label)});
+                derived.inputs.push_back({input->second, label.multiplier, !label.is_increase()});
                 input_keys_.insert(input->second);
             }
             found.push_back(std::move(derived));

@@ -17,8 +17,7 @@ std::uint64_t period_of(const Sample& sample) {
         return event.period;
     }
     // The kernel turns a clock's frequency into a fixed period.
-    const bool is_clock = event.type == PERF_TYPE_SOFTWARE && event.config <= PERF_COUNT_SW_TASK_CLOCK;
-    return is_clock && event.period != 0 ? 1'000'000'000 / event.period : 0;
+    return event.is_clock() && event.period != 0 ? 1'000'000'000 / event.period : 0;
 }
 
 } // namespace

@@ -15,7 +15,7 @@ std::vector<std::string> counter_row(std::string name, const CounterLabel& label
     }
     const auto text = [&](double value) { return quantity_text(value * label.multiplier, label.units); };
     // Levels and ratios have no meaningful sum.
-    const bool adds_up = (label.value_class == "delta" || label.value_class == "incident") && label.formula.empty();
+    const bool adds_up = label.is_increase() && label.formula.empty();
     const bool flips = label.multiplier < 0;
     return {std::move(name),
             adds_up ? text(as_real(series.sum)) : "",

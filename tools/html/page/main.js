@@ -15,21 +15,23 @@ import { unpack } from './unpack.js';
 async function start() {
   const capture = new Capture(await unpack(byId('data').textContent ?? ''));
   const mode = capture.samples.count === 0 && capture.waits.count > 0 ? 'off' : 'on';
+  const everything = new Profile(capture, 'on', null, null);
+  const hasIdle = capture.threads.some(({ tid }, thread) => tid === 0 && everything.threads[thread] > 0);
+  const busy = hasIdle ? new Profile(capture, 'on', null, null, true) : everything;
   const state = new State({
     view: capture.extent,
     range: null,
     thread: null,
     mode,
-    focus: null,
+    focus: hasIdle ? (busy.hottest(1)[0] ?? null) : null,
     search: '',
     theme: '',
   });
-  const everything = new Profile(capture, 'on', null, null);
   byId('page').hidden = false;
   followTheme(state);
   showSelection(capture, state);
   const revealLane = showTimeline(capture, state);
-  showSummary(capture, everything, ({ section, lane, choices }) => {
+  showSummary(capture, everything, busy, ({ section, lane, choices }) => {
     state.set({ view: capture.extent, range: null, thread: null, search: '', ...choices });
     if (lane) revealLane(lane);
     byId(section).focus({ preventScroll: true });

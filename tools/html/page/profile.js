@@ -8,8 +8,10 @@ export class Profile {
    * @param {'on' | 'off'} mode
    * @param {import('./types.js').Range | null} range
    * @param {number | null} thread
+   * @param {boolean} skipsIdle
    */
-  constructor(capture, mode, range, thread) {
+  constructor(capture, mode, range, thread, skipsIdle = false) {
+    this.isSkipped = capture.threads.map(({ tid }) => skipsIdle && tid === 0);
     this.stacks = capture.stacks;
     this.mode = mode;
     this.nodeSelf = new Float64Array(this.stacks.count);
@@ -45,7 +47,7 @@ export class Profile {
       if (start < from && end <= from) continue;
       if (start < from || end > to) weight *= (Math.min(end, to) - Math.max(start, from)) / (end - start);
       this.threads[rows.thread[row]] += weight;
-      if (thread !== null && rows.thread[row] !== thread) continue;
+      if ((thread !== null && rows.thread[row] !== thread) || this.isSkipped[rows.thread[row]]) continue;
       this.nodeSelf[rows.what[row]] += weight;
       this.lines[rows.line[row]] += weight;
       if (isWait) this.reasons[rows.place[row]] = (this.reasons[rows.place[row]] ?? 0) + weight;

@@ -49,10 +49,11 @@ function findingElement({ kind, level, title, text, evidence }, follow) {
 
 /**
  * @param {import('./capture.js').Capture} capture
- * @param {import('./profile.js').Profile} profile of all samples
+ * @param {import('./profile.js').Profile} everything all samples
+ * @param {import('./profile.js').Profile} profile those that are not idle
  * @param {(evidence: Evidence) => void} follow
  */
-export function showSummary(capture, profile, follow) {
+export function showSummary(capture, everything, profile, follow) {
   showFacts(capture);
   const found = findings(capture, profile).map((finding) => findingElement(finding, follow));
   const unseen = blindSpots(capture).join(' or ');
@@ -64,7 +65,7 @@ export function showSummary(capture, profile, follow) {
   );
   fill(byId('findings'), ...(found.length > 0 ? found : [calm]));
 
-  fill(byId('split'), ...timeSplit(capture, profile));
+  fill(byId('split'), ...timeSplit(capture, everything));
 
   const { stacks } = capture;
   /** @type {import('./table.js').Column<number>[]} */
@@ -80,7 +81,7 @@ export function showSummary(capture, profile, follow) {
   ];
   new Table(byId('hottest'), columns, {
     sortBy: 2,
-    empty: 'The capture has no samples.',
+    empty: everything.sum > 0 ? 'Every sample is idle.' : 'The capture has no samples.',
     choose: (focus) => follow({ section: 'function-tables', label: '', choices: { mode: 'on', focus } }),
   }).show(profile.hottest(6));
 }
