@@ -70,11 +70,11 @@ def test_functions_by_time_rate_and_share(tmp_path):
     functions = by_name(result["functions"])
     parse = functions["parse"]
     assert (parse["self"]["change"], parse["self"]["relative"], parse["self"]["units"]) == (600 * MS, 2, "ns")
-    assert (300 * MS, 900 * MS) == values(parse["self"])
-    assert (300 * MS, 450 * MS) == values(parse["self_rate"])
-    assert (0.3, 0.6) == values(parse["self_share"])
-    assert (1000 * MS, 1500 * MS) == values(functions["main"]["total"])
-    assert (1000 * MS, 1500 * MS) == values(result["capture"]["time"])
+    assert values(parse["self"]) == (300 * MS, 900 * MS)
+    assert values(parse["self_rate"]) == (300 * MS, 450 * MS)
+    assert values(parse["self_share"]) == (0.3, 0.6)
+    assert values(functions["main"]["total"]) == (1000 * MS, 1500 * MS)
+    assert values(result["capture"]["time"]) == (1000 * MS, 1500 * MS)
     assert (functions["old"]["self"]["relative"], functions["fresh"]["self"]["relative"]) == (-1, None)
     assert [name for name, function in functions.items() if function["self"]["within_noise"]] == ["draw", "main"]
     assert (result["by"], result["warnings"]) == ("time", [])
@@ -217,11 +217,11 @@ def test_counters_are_compared_as_their_class_suits(tmp_path):
     b = with_counters(disk=(increase, [5] * 8), heat=(level, [55_000] * 8), errors=(incident, [1]), same=(level, [1]))
     captures = pair(tmp_path, a, b, (SECOND, 2 * SECOND))
     counters = diff(*captures)["counters"]
-    assert (10240, 20480) == values(counters["disk"]["total"])
+    assert values(counters["disk"]["total"]) == (10240, 20480)
     assert (counters["disk"]["rate"]["change"], counters["disk"]["rate"]["units"]) == (0, "B/s")
-    assert [(50, 55), (40, 55), (60, 55)] == [values(counters["heat"][name]) for name in ("mean", "min", "max")]
+    assert [values(counters["heat"][name]) for name in ("mean", "min", "max")] == [(50, 55), (40, 55), (60, 55)]
     assert "mean" not in counters["disk"] and "rate" not in counters["heat"]
-    assert (0, 1) == values(counters["errors"]["total"])
+    assert values(counters["errors"]["total"]) == (0, 1)
     rows = [" ".join(row) for row in rows_of(tools("diff", *captures).stdout, "Counters that changed (3 of 4)")]
     assert rows[:2] == ["disk total 10 KiB 20 KiB +10 KiB +100.0%", "rate 10 KiB/s 10 KiB/s 0 B/s +0.0%"]
     assert "heat mean 50 °C 55 °C +5 °C +10.0%" in rows
@@ -254,8 +254,8 @@ def test_filters_apply_to_both(tmp_path):
     captures = pair(tmp_path, profile(BEFORE), profile(AFTER))
     result = diff(*captures, "--from", "200ms", "--to", "400ms")
     assert self_samples(result) == {"parse": (100, 200), "draw": (100, 0), "main": (0, 0)}
-    assert (200 * MS, 200 * MS) == values(result["capture"]["duration"])
-    assert (SECOND, SECOND) == values(result["capture"]["rate"])
+    assert values(result["capture"]["duration"]) == (200 * MS, 200 * MS)
+    assert values(result["capture"]["rate"]) == (SECOND, SECOND)
 
 
 def test_the_graph_shows_what_grew_shrank_came_and_went(tmp_path):

@@ -43,7 +43,9 @@ def press(graph, *keys):
 
 
 def texts(graph, selector):
-    return graph.execute_script("return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)", selector)
+    return graph.execute_script(
+        "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)", selector
+    )
 
 
 def test_hover_and_zoom(graph):

@@ -253,7 +253,8 @@ def test_a_local_agent_is_started_again_and_ends_with_it(tmp_path):
 def test_a_real_sensor_that_fails_and_recovers(tmp_path):
     sensor = tmp_path / "sensor"
     (tmp_path / "events.xml").write_text(f"""<events><category name="Board">
-        <event counter="filesystem_heat" path="{sensor}" title="T" name="N" class="absolute" units="°C" multiplier="0.001"/>
+        <event counter="filesystem_heat" path="{sensor}" title="T" name="N" class="absolute"
+            units="°C" multiplier="0.001"/>
         </category></events>""")
     with Exporter(tmp_path, "-E", tmp_path / "events.xml", "-C", "filesystem_heat") as exporter:
         for millidegrees in (41500, 0):
@@ -292,7 +293,11 @@ def test_other_requests_and_garbage(agent):
         assert answer_to(exporter, b"HEAD /metrics HTTP/1.0\r\n\r\n").endswith(b"\r\n\r\n")
         assert b" 404 " in answer_to(exporter, b"GET /other HTTP/1.0\r\n\r\n")
         assert b" 405 " in answer_to(exporter, b"POST /metrics HTTP/1.0\r\nContent-Length: 99999999999\r\n\r\n")
-        for garbage in (bytes(range(256)) * 4096, b"GET /metrics HTTP/1.1\r\nX: " + b"a" * 1_000_000, b"\r\n\0\r\n\r\n"):
+        for garbage in (
+            bytes(range(256)) * 4096,
+            b"GET /metrics HTTP/1.1\r\nX: " + b"a" * 1_000_000,
+            b"\r\n\0\r\n\r\n",
+        ):
             assert b" 200 " not in answer_to(exporter, garbage)
         exporter.with_value(UP, 1)
 
@@ -380,7 +385,9 @@ def prometheus(folder, port):
         return json.loads(fetch(f"http://{address}/api/v1/query?query={urllib.parse.quote(text)}"))["data"]["result"]
 
     try:
-        wait_until(lambda: "Server is ready" in log.read_text() and "Listening on" in log.read_text(), "Prometheus", 120)
+        wait_until(
+            lambda: "Server is ready" in log.read_text() and "Listening on" in log.read_text(), "Prometheus", 120
+        )
         yield query
     finally:
         server.terminate()

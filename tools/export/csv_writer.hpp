@@ -33,7 +33,7 @@ private:
     }
     template <std::same_as<Number> Variant>
     void add(const Variant& number) {
-        std::visit([this](auto value) { add(value); }, number);
+        std::visit([this](auto value) { this->add(value); }, number);
     }
     template <typename Cell>
     void add(const std::optional<Cell>& cell) {

@@ -25,7 +25,7 @@ public:
         std::int32_t instance = 0;
         std::int32_t task = 0;
 
-        auto operator<=>(const Owner&) const = default;
+        auto operator<=>(const Owner&) const = default; // NOLINT(modernize-use-nullptr): a fault of Clang 14
     };
 
     explicit CounterPoints(std::size_t limit) : limit_(limit), shrink_at_(2 * limit) {}

@@ -18,7 +18,7 @@ struct Interval {
         std::uint32_t what = 0;
         std::uint32_t line = 0;
 
-        auto operator<=>(const Key&) const = default;
+        auto operator<=>(const Key&) const = default; // NOLINT(modernize-use-nullptr): a fault of Clang 14
     };
 
     Time start = 0;

@@ -11,7 +11,7 @@ struct SeriesId {
     std::int32_t instance = 0;
     std::int32_t task = 0;
 
-    auto operator<=>(const SeriesId&) const = default;
+    auto operator<=>(const SeriesId&) const = default; // NOLINT(modernize-use-nullptr): a fault of Clang 14
 };
 
 /// Its figures are as recorded, before the counter's multiplier.

@@ -135,7 +135,7 @@ std::string Processes::task_name(std::int32_t id) const {
 
 std::string Processes::thread_name(std::size_t thread) const {
     const Thread& known = threads_[thread];
-    const std::string name = known.name.empty() ? task_name(known.task.tid) : known.name;
+    std::string name = known.name.empty() ? task_name(known.task.tid) : known.name;
     if (name.empty()) {
         return known.task.tid == 0 ? "[idle]" : "[unknown]";
     }

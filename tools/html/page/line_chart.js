@@ -125,8 +125,9 @@ export class LineChart {
     // Long units are in the lane's label, and would not fit here.
     const shortUnits = units.length <= 3 ? units : '';
     this.view = view;
-    chart.data.datasets = this.lines.flatMap((line) => this.datasets(line, parts));
-    const unit = /^B(\/s)?$/.test(units) ? toBinaryUnit(chart.data.datasets) : 1;
+    const datasets = this.lines.flatMap((line) => this.datasets(line, parts));
+    chart.data.datasets = datasets;
+    const unit = /^B(\/s)?$/.test(units) ? toBinaryUnit(datasets) : 1;
     chart.options.layout = { autoPadding: false, padding: { top: 8, bottom: 8 } };
     chart.options.scales = {
       x: { type: 'linear', display: false, min: 0, max: parts },
