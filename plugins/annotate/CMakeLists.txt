@@ -1,0 +1,1 @@
+gharial_stock_provider(annotate)

@@ -1,0 +1,65 @@
+#include "plugins/annotate/source.hpp"
+
+#include <memory>
+
+namespace gharial::annotate {
+namespace {
+
+class Annotate : public Provider {
+public:
+    using Provider::Provider;
+
+    Status describe() override { return Status::ok(); }
+
+    Status open(Request& request) override {
+        context_.emplace(Context{host, request});
+        // One line for each source: add(open_xxx(*context_));
+
+        if (sources_.empty()) {
+            return Status::nothing();
+        }
+        request.grant_rate(0);
+        return Status::ok();
+    }
+
+    Status start() override { return for_all(&Source::start); }
+    Status restate() override { return for_all(&Source::restate); }
+    void stop() override { for_all(&Source::stop); }
+
+    Status read() override {
+        bool has_worked = false;
+        for (const auto& source : sources_) {
+            has_worked = source->read() || has_worked;
+        }
+        return has_worked ? Status::ok() : Status::nothing();
+    }
+
+    void close() override {
+        sources_.clear();
+        context_.reset();
+    }
+
+private:
+    /// Null is a source that this capture cannot have.
+    void add(std::unique_ptr<Source> source) {
+        if (source) {
+            sources_.push_back(std::move(source));
+        }
+    }
+
+    Status for_all(void (Source::*call)()) {
+        for (const auto& source : sources_) {
+            (*source.*call)();
+        }
+        return Status::ok();
+    }
+
+    std::optional<Context> context_;
+    std::vector<std::unique_ptr<Source>> sources_;
+};
+
+} // namespace
+} // namespace gharial::annotate
+
+GHARIAL_PROVIDER(gharial::annotate::Annotate, .title = "Annotations", .version = GHARIAL_VERSION,
+                 .flags = GHARIAL_PROVIDER_ALWAYS_OPEN)
