@@ -23,7 +23,6 @@ public:
     }
 
     Status start() override { return for_all(&Source::start); }
-    Status restate() override { return for_all(&Source::restate); }
     void stop() override { for_all(&Source::stop); }
 
     Status read() override {
@@ -31,7 +30,13 @@ public:
         for (const auto& source : sources_) {
             has_worked = source->read() || has_worked;
         }
+        context_->streams.flush();
         return has_worked ? Status::ok() : Status::nothing();
+    }
+
+    Status restate() override {
+        context_->streams.restate();
+        return for_all(&Source::restate);
     }
 
     void close() override {
