@@ -23,6 +23,7 @@ target_link_libraries(gharial_fake_host PUBLIC gharial::abi Threads::Threads)
 set_target_properties(gharial_fake_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(gharial_fake_host PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
+add_subdirectory(annotate)
 add_subdirectory(annotate_wire)
 add_subdirectory(pmu)
 add_subdirectory(regex)

@@ -31,12 +31,11 @@ struct gharial_link_hello {
     uint32_t version;
     uint32_t seat; /* this recorder's place in `tickets` and in each ring's `tails` */
     uint32_t ticket;
-    uint64_t lost_before; /* events dropped before this recorder came */
+    uint32_t lost_before; /* the sum of every `lost`, when this recorder came */
+    int32_t pid;          /* as the program sees it */
     /* For a program that has ended by the time that the recorder looks it up in /proc. */
     uint64_t pid_namespace; /* the inode of /proc/self/ns/pid, or 0 */
-    int32_t pid;            /* as the program sees it */
     int32_t ancestors[GHARIAL_LINK_ANCESTORS];
-    uint32_t reserved;
 };
 
 /* One writer, and a reader for each seat. Positions count bytes, and wrap at 2^32. */
@@ -65,6 +64,11 @@ struct gharial_record {
     uint32_t word; /* the kind's own */
 };
 
+struct gharial_record_part {
+    uint32_t type;
+    uint32_t body_size;
+};
+
 /* A recorder skips kinds that it does not know. Times are uint64_t nanoseconds of CLOCK_MONOTONIC_RAW. */
 enum {
     GHARIAL_RECORD_WRAP = 1,       /* the rest of the ring is unused */
@@ -72,9 +76,8 @@ enum {
     GHARIAL_RECORD_THREAD_END = 3, /* time. Another thread may take the ring over */
     GHARIAL_RECORD_BEGIN = 4,      /* time, name */
     GHARIAL_RECORD_END = 5,        /* time. Ends the thread's innermost span */
-    GHARIAL_RECORD_MESSAGE = 6,    /* word: a message type of Arm's protocol. Its body, or the last part of it */
-    GHARIAL_RECORD_PART = 7,       /* word: the offset in a long body. An earlier part of the next message */
-    GHARIAL_RECORD_FOR_THREAD = 8, /* only in definitions. word: the tid that the next one belongs to */
+    GHARIAL_RECORD_MESSAGE = 6,    /* word: a message type of Arm's protocol. Its body. Also in definitions */
+    GHARIAL_RECORD_PART = 7, /* word: an offset in a long message's body. A gharial_record_part, and those bytes */
 
     /* The thread sampler's, in rings and in definitions. The recorder stores them without looking inside. */
     GHARIAL_RECORD_SAMPLER_FIRST = 0x100,

@@ -4,16 +4,14 @@
 
 #include "layout.h"
 
+#include <gharial/annotate.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
 #pragma GCC visibility push(hidden)
 
 #define GHARIAL_LINK_INLINE static inline __attribute__((always_inline, no_instrument_function))
-
-/* 0 while no recorder listens. It takes a new value whenever one comes, and is not 0 before the first use or after
- * a fork, so that the next event looks for recorders. */
-extern uint32_t gharial_annotate_epoch; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
 /* One writer's end of a ring. Start it as zeros but for `wanted_size`. Only one thread may use it, and not from two
  * contexts that can interrupt each other: give a signal handler a lane of its own. */
@@ -25,9 +23,9 @@ struct gharial_lane {
     uint32_t head, limit, mask;
     unsigned char* data;
     struct gharial_link_ring* ring;
-    uint32_t woken_at, memory_number, run_number;
+    uint32_t woken_at, memory_number, run_number, refused_at;
+    uint32_t depth;      /* of the spans that are open */
     uint64_t open_spans; /* a bit for each level: its begin was stored */
-    uint32_t depth;
 };
 
 /* Looks for recorders now, and from then on in the background. Again after a fork. Not for signal handlers. */
@@ -52,6 +50,16 @@ GHARIAL_LINK_INLINE uint32_t gharial_record_stored_size(size_t payload_size) {
     return (uint32_t)(sizeof(struct gharial_record) + payload_size + 7) & ~7U;
 }
 
+/* Adds a record for which there is room. */
+GHARIAL_LINK_INLINE void* gharial_lane_place(struct gharial_lane* lane, uint16_t kind, uint32_t word, size_t size) {
+    struct gharial_record* record = (struct gharial_record*)(void*)(lane->data + (lane->head & lane->mask));
+    record->kind = kind;
+    record->size = (uint16_t)(sizeof *record + size);
+    record->word = word;
+    lane->head += gharial_record_stored_size(size);
+    return record + 1;
+}
+
 /* Room for a payload, aligned to 8 bytes; with its header it must not exceed GHARIAL_LINK_MOST_RECORD. NULL if no
  * recorder listens, or if the ring is full, which is counted. It keeps errno, and once gharial_link_start has been
  * called it is safe in a signal handler. It makes system calls only on first use, when a recorder comes, and to wake
@@ -63,12 +71,7 @@ GHARIAL_LINK_INLINE void* gharial_lane_reserve(struct gharial_lane* lane, uint16
         !gharial_lane_make_room(lane, stored)) {
         return NULL;
     }
-    struct gharial_record* record = (struct gharial_record*)(void*)(lane->data + (lane->head & lane->mask));
-    record->kind = kind;
-    record->size = (uint16_t)(sizeof *record + size);
-    record->word = word;
-    lane->head += stored;
-    return record + 1;
+    return gharial_lane_place(lane, kind, word, size);
 }
 
 /* Hands over all that has been reserved. */
