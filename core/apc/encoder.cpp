@@ -135,6 +135,9 @@ void Encoder::write(std::int32_t source, const record::PoweredOff& period) {
 }
 
 void Encoder::write(std::int32_t source, const record::Span& span) {
+    if ((span.flags & GHARIAL_SPAN_TRIGGER_ONLY) != 0) {
+        return;
+    }
     own_.add(source, span.queue, relative(span.begin), span.end - span.begin, span.pid, span.tid, span.name);
     if (span.flags != 0 || span.id != 0) {
         const bool has_waited = (span.flags & GHARIAL_SPAN_HAS_SUBMITTED) != 0;

@@ -80,7 +80,8 @@ void add_record(CLI::App& verb, Arguments& to) {
     add_text(verb, "--working-directory", "DIR", to.working_directory, "Run the command there");
     add_text(verb, "--buffer-mode", "MODE", to.buffer_mode, "streaming, small, normal, large or flight");
     add_text(verb, "--flight", "SECONDS", to.flight_window, "Keep only this long, and dump it on SIGUSR1 or a trigger");
-    add_texts(verb, "--trigger", "'COUNTER>N'", to.triggers, "Dump when a counter goes above (>) or below (<) N");
+    add_texts(verb, "--trigger", "'COUNTER>N'", to.triggers,
+              "Dump when a counter goes above (>) or below (<) N, or a span outlasts a time: 'span:NAME>20ms'");
     add_text(verb, "--flight-after", "SECONDS", to.flight_after, "Time from a trigger to its dump (0)");
     add_text(verb, "--flight-memory", "SIZE", to.flight_memory, "Most that the flight recorder holds (64M)");
     add_text(verb, "--max-dumps", "N", to.max_dumps, "Most dumps to write (100)");

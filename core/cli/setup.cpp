@@ -109,9 +109,10 @@ void apply_buffer_flags(const Arguments& arguments, Session& session) {
     }
     if (!arguments.triggers.empty()) {
         flight.triggers.clear();
+        flight.span_triggers.clear();
     }
     for (const std::string& text : arguments.triggers) {
-        flight.triggers.push_back(parse_trigger(text, {"--trigger"}));
+        add_trigger(text, {"--trigger"}, flight);
     }
 
     const bool wants_flight = arguments.flight_window || arguments.flight_after || arguments.flight_memory ||

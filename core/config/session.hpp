@@ -35,6 +35,12 @@ struct Trigger {
     Origin origin;
 };
 
+/// "span:GLOB > TIME".
+struct SpanTrigger {
+    std::string pattern;
+    double seconds = 0;
+};
+
 enum class BufferMode { streaming, small, normal, large, flight };
 
 struct FlightPlan {
@@ -43,6 +49,7 @@ struct FlightPlan {
     std::uint64_t memory_bytes = std::uint64_t{64} << 20;
     std::uint64_t max_dumps = 100;
     std::vector<Trigger> triggers;
+    std::vector<SpanTrigger> span_triggers;
 };
 
 struct RotationPlan {

@@ -54,12 +54,12 @@ void read_events_files(Field field, std::vector<std::string>& paths) {
     }
 }
 
-std::vector<Trigger> read_triggers(Field field) {
-    std::vector<Trigger> triggers;
+void read_triggers(Field field, FlightPlan& plan) {
+    plan.triggers.clear();
+    plan.span_triggers.clear();
     for (Field item : field.items()) {
-        triggers.push_back(parse_trigger(item.text(), item.origin()));
+        add_trigger(item.text(), item.origin(), plan);
     }
-    return triggers;
 }
 
 double read_window(Field field) {
@@ -76,7 +76,7 @@ void read_flight(Field flight, FlightPlan& plan) {
         {"after", [&](Field field) { plan.after_seconds = field.as(parse_seconds); }},
         {"memory", [&](Field field) { plan.memory_bytes = field.bytes_at_least(smallest_provider_buffer); }},
         {"max_dumps", [&](Field field) { plan.max_dumps = field.integer(1, 1'000'000); }},
-        {"triggers", [&](Field field) { plan.triggers = read_triggers(field); }},
+        {"triggers", [&](Field field) { read_triggers(field, plan); }},
     });
 }
 

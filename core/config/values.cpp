@@ -72,7 +72,8 @@ double parse_real(std::string_view text, std::string_view what, const Origin& or
 
 double parse_seconds(std::string_view text, std::string_view what, const Origin& origin) {
     constexpr double year = 365 * 24 * 3600;
-    const auto seconds = to_quantity(text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
+    const auto seconds =
+        to_quantity(text, {{"", 1}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
     if (!seconds || *seconds > year) {
         refuse_value(text, what, "a time from 0 to a year, such as 2.5, 500ms, 10s, 5m or 1h", origin);
     }
@@ -131,6 +132,23 @@ Trigger parse_trigger(std::string_view text, const Origin& origin) {
         refuse_value(text, "a trigger", "COUNTER > NUMBER or COUNTER < NUMBER", origin);
     }
     return {.counter = std::string(counter), .above = text[sign] == '>', .limit = *limit, .origin = origin};
+}
+
+void add_trigger(std::string_view text, const Origin& origin, FlightPlan& plan) {
+    constexpr std::string_view prefix = "span:";
+    if (!trim(text).starts_with(prefix)) {
+        plan.triggers.push_back(parse_trigger(text, origin));
+        return;
+    }
+    // A span's name may hold a '>' of its own.
+    const std::string_view rest = trim(text).substr(prefix.size());
+    const std::size_t sign = rest.rfind('>');
+    const std::string_view pattern = trim(rest.substr(0, sign));
+    if (sign == std::string_view::npos || pattern.empty()) {
+        refuse_value(text, "a span's trigger", "span:NAME > TIME, such as 'span:frame > 20ms'", origin);
+    }
+    plan.span_triggers.push_back(
+        {std::string(pattern), parse_seconds(trim(rest.substr(sign + 1)), "a span's limit", origin)});
 }
 
 CounterChoice parse_counter_choice(std::string_view text, const Origin& origin) {

@@ -25,6 +25,8 @@ std::int64_t parse_sample_rate(std::string_view text, std::string_view what, con
 
 BufferMode parse_buffer_mode(std::string_view text, std::string_view what, const Origin& origin);
 Trigger parse_trigger(std::string_view text, const Origin& origin);
+/// A counter's trigger, or a span's.
+void add_trigger(std::string_view text, const Origin& origin, FlightPlan& plan);
 /// "NAME", "GLOB" or "SLOT:EVENT", where EVENT is decimal or else hexadecimal; then "/PERIOD" to sample on it.
 CounterChoice parse_counter_choice(std::string_view text, const Origin& origin);
 

@@ -19,7 +19,7 @@ std::size_t chunk_size_for(std::uint64_t memory) {
 FlightRecorder::FlightRecorder(const CaptureInfo& info, std::uint64_t start, FrameSink& file, Setup setup,
                                Console& console)
     : info_(info), start_(start), file_(file), setup_(std::move(setup)), console_(console),
-      triggers_(setup_.plan.triggers, info),
+      triggers_(setup_.plan, info),
       histories_(info.providers.size(), History(chunk_size_for(setup_.plan.memory_bytes))) {}
 
 void FlightRecorder::take(std::int32_t source, const Record& record) {
@@ -31,6 +31,11 @@ void FlightRecorder::take(std::int32_t source, const Record& record) {
         const record::Values batch(record.payload);
         if (const auto cause = triggers_.check(source, batch.values)) {
             cross_threshold(std::clamp(batch.time, start_, arrival), *cause);
+        }
+    } else if (record.type == RecordType::span && !setup_.plan.span_triggers.empty()) {
+        const auto span = *decode<record::Span>(record.payload);
+        if (const auto cause = span.queue != GHARIAL_ALL ? triggers_.check(span) : std::nullopt) {
+            cross_threshold(std::clamp(span.end, start_, arrival), *cause);
         }
     }
     const std::size_t before = histories_[source].data_bytes();
@@ -108,6 +113,9 @@ void FlightRecorder::finish(std::uint64_t time, const std::string& cause) {
         requests_.front().to = std::clamp(time, requests_.front().time, requests_.front().to);
         start_dump();
         report_dump();
+    }
+    for (const std::string& pattern : triggers_.unmatched_patterns()) {
+        console_.warn(formatted("no span was named {}, so that trigger could not fire", pattern));
     }
     Dump last = take_window({window_start(time), time, time, cause});
     last.is_last = true;

@@ -1,14 +1,20 @@
 #include "core/flight/triggers.hpp"
 
+#include "core/base/clock.hpp"
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+
+#include <fnmatch.h>
 
 #include <algorithm>
 
 namespace gharial::core {
 
-Triggers::Triggers(const std::vector<Trigger>& triggers, const CaptureInfo& info) {
-    for (const Trigger& trigger : triggers) {
+Triggers::Triggers(const FlightPlan& plan, const CaptureInfo& info) {
+    for (const SpanTrigger& trigger : plan.span_triggers) {
+        span_watches_.push_back({trigger.pattern, from_seconds(trigger.seconds)});
+    }
+    for (const Trigger& trigger : plan.triggers) {
         const auto counter = std::find_if(info.counters.begin(), info.counters.end(), [&](const CapturedCounter& one) {
             return equal_ignoring_case(one.name, trigger.counter);
         });
@@ -50,6 +56,36 @@ std::optional<std::string> Triggers::check(std::int32_t source, std::span<const 
         }
     }
     return cause;
+}
+
+std::optional<std::string> Triggers::check(const record::Span& span) {
+    const std::uint64_t length = span.end - span.begin;
+    std::optional<std::string> cause;
+    for (SpanWatch& watch : span_watches_) {
+        if (watch.has_matched && length <= watch.limit) {
+            continue;
+        }
+        name_ = span.name;
+        // A name such as `operator[]` matches itself.
+        if (name_ == watch.pattern || ::fnmatch(watch.pattern.c_str(), name_.c_str(), 0) == 0) {
+            watch.has_matched = true;
+            if (length > watch.limit) {
+                cause = formatted("span {} took {:.6g} ms, more than {:.6g} ms", printable(span.name),
+                                  to_seconds(length) * 1000, to_seconds(watch.limit) * 1000);
+            }
+        }
+    }
+    return cause;
+}
+
+std::vector<std::string> Triggers::unmatched_patterns() const {
+    std::vector<std::string> patterns;
+    for (const SpanWatch& watch : span_watches_) {
+        if (!watch.has_matched) {
+            patterns.push_back(watch.pattern);
+        }
+    }
+    return patterns;
 }
 
 } // namespace gharial::core

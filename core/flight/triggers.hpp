@@ -8,14 +8,20 @@
 
 namespace gharial::core {
 
-/// Watches values for the crossing of a threshold. A series that stays beyond it fires once.
+/// Watches values for the crossing of a threshold, and spans for their length. A series that stays beyond its
+/// threshold fires once.
 class Triggers {
 public:
     /// Throws Error if a trigger's counter is not being recorded.
-    Triggers(const std::vector<Trigger>& triggers, const CaptureInfo& info);
+    Triggers(const FlightPlan& plan, const CaptureInfo& info);
 
     /// The cause, if one of these values crossed.
     std::optional<std::string> check(std::int32_t source, std::span<const gharial_value> values);
+
+    /// The cause, if it took too long.
+    std::optional<std::string> check(const record::Span& span);
+    /// The span triggers' patterns that no span has matched.
+    std::vector<std::string> unmatched_patterns() const;
 
 private:
     struct Watch {
@@ -25,7 +31,14 @@ private:
         double multiplier;
         std::set<std::tuple<std::uint32_t, std::int32_t, std::int32_t>> beyond; ///< instance, pid and tid
     };
+    struct SpanWatch {
+        std::string pattern;
+        std::uint64_t limit;
+        bool has_matched = false;
+    };
     std::vector<Watch> watches_;
+    std::vector<SpanWatch> span_watches_;
+    std::string name_; ///< a span's, with a terminator
 };
 
 } // namespace gharial::core

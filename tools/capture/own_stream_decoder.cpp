@@ -17,6 +17,7 @@ SpanRecord decode_span(Cursor& fields) {
     span.id = fields.p64();
     const auto waited = static_cast<std::uint64_t>(fields.p64());
     span.unfinished = (flags & GHARIAL_SPAN_UNFINISHED) != 0;
+    span.nested = (flags & GHARIAL_SPAN_NESTED) != 0;
     if ((flags & GHARIAL_SPAN_HAS_INSTANCE) != 0) {
         span.instance = instance;
     }

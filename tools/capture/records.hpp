@@ -193,6 +193,7 @@ struct SpanRecord {
     std::optional<std::int32_t> instance;
     std::optional<Time> submitted;
     bool unfinished = false; ///< it was still running at its recorded end
+    bool nested = false;     ///< within its thread's other spans
 };
 
 struct BuildIdRecord {

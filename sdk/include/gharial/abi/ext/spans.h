@@ -12,7 +12,11 @@ enum {
     /* It is still running, and `end` is ignored. The host holds one that has an id until a span with
      * the same queue and id replaces it. If none does, it is recorded as unfinished when the provider
      * stops or dies. One without an id is recorded at once, so give those in the read after stop. */
-    GHARIAL_SPAN_UNFINISHED = 4
+    GHARIAL_SPAN_UNFINISHED = 4,
+    /* Its thread ran it, inside any span of that thread that was open. Viewers draw it on the thread. */
+    GHARIAL_SPAN_NESTED = 8,
+    /* The capture has it in another form, such as a stream. Triggers test it, and it is not stored. */
+    GHARIAL_SPAN_TRIGGER_ONLY = 16
 };
 
 typedef struct gharial_span {
