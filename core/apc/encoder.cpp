@@ -63,6 +63,7 @@ void Encoder::take(std::int32_t source, const Record& record) {
     }
     case RecordType::perf_data:
     case RecordType::perf_aux:
+    case RecordType::stream_description:
     case RecordType::stream_data: return write_raw(source, record);
     default:
         return write_one_of<FailedRead, PoweredOff, Span, ClockSnapshot, InstanceName, TaskName, QueueName,
@@ -77,8 +78,8 @@ void Encoder::mark_as_dump(std::uint64_t time, std::string_view cause) {
 }
 
 void Encoder::finish(std::uint64_t time, std::string_view cause) {
-    for (const auto& [stream, id] : stream_ids_) {
-        close_stream(id);
+    for (const auto& [number, stream] : streams_) {
+        close_stream(stream.id);
     }
     own_.write(OwnRecord::end, relative(time), cause);
 }
@@ -105,9 +106,14 @@ void Encoder::write_raw(std::int32_t source, const Record& record) {
         out_.p64(static_cast<std::int64_t>(header.position));
         out_.str(text);
         out_.end_frame();
-    } else if (const auto stream = stream_ids_.find({source, header.channel}); stream != stream_ids_.end()) {
+    } else if (const auto stream = streams_.find({source, header.channel}); stream != streams_.end()) {
+        // A dump or a rotated capture may begin within a long record.
+        if (header.position != 0 && header.position != stream->second.next_position) {
+            return;
+        }
+        stream->second.next_position = header.position + data.size();
         out_.begin_frame(apc::Frame::external);
-        out_.p32(stream->second);
+        out_.p32(stream->second.id);
         out_.bytes(text);
         out_.end_frame();
     }
@@ -169,7 +175,7 @@ void Encoder::write(std::int32_t source, const record::StreamOpened& stream) {
     if (info_.is_plain && !is_gatords_greeting(stream.greeting)) {
         return;
     }
-    if (stream_ids_.try_emplace({source, stream.stream}, next_stream_id_).second) {
+    if (streams_.try_emplace({source, stream.stream}, Stream{next_stream_id_}).second) {
         out_.begin_frame(apc::Frame::external);
         out_.p32(next_stream_id_++);
         out_.bytes(stream.greeting);
@@ -179,8 +185,8 @@ void Encoder::write(std::int32_t source, const record::StreamOpened& stream) {
 }
 
 void Encoder::write(std::int32_t source, const record::StreamClosed& stream) {
-    if (const auto open = stream_ids_.extract({source, stream.stream})) {
-        close_stream(open.mapped());
+    if (const auto open = streams_.extract({source, stream.stream})) {
+        close_stream(open.mapped().id);
     }
 }
 

@@ -16,6 +16,11 @@ public:
     void finish(std::uint64_t time, std::string_view cause);
 
 private:
+    struct Stream {
+        std::int32_t id = 0;
+        std::uint64_t next_position = 0; ///< of a unit that goes on from the last
+    };
+
     using OfSource = std::pair<std::int32_t, std::uint32_t>; ///< a provider, and a number that it chose
 
     std::int64_t relative(std::uint64_t time) const { return static_cast<std::int64_t>(time - start_); }
@@ -57,7 +62,7 @@ private:
     OwnWriter own_;
     std::vector<ValueEncoder> values_; ///< by provider
     std::map<OfSource, std::int32_t> event_keys_;
-    std::map<OfSource, std::int32_t> stream_ids_;
+    std::map<OfSource, Stream> streams_;
     std::string kernel_symbols_; ///< of a plain capture, until the last piece
     std::int32_t next_internal_key_ = apc::first_internal_key;
     std::int32_t next_stream_id_ = OwnWriter::stream_id + 1;

@@ -25,6 +25,7 @@ enum class RecordType : std::uint32_t {
     task_name,
     queue_name,
     stream_opened,
+    stream_description, ///< as stream_data
     stream_closed,
     perf_event,
     perf_ids,

@@ -24,6 +24,10 @@ bool decodes(const Record& record) {
     return decode<Fields>(record.payload).has_value();
 }
 
+bool is_of_stream(const Record& record) {
+    return record.type == RecordType::stream_data || record.type == RecordType::stream_description;
+}
+
 constexpr std::size_t most_open_streams = 1 << 16;
 constexpr std::size_t most_running_jobs = 1 << 12;
 
@@ -63,7 +67,7 @@ void Intake::take(const Record& record, std::uint64_t time, RecordSink& sink) {
     } else if (record.type == RecordType::span) {
         makes_sense = take_span(record, sink);
     } else {
-        const bool is_raw = record.type == RecordType::perf_aux || record.type == RecordType::stream_data;
+        const bool is_raw = record.type == RecordType::perf_aux || is_of_stream(record);
         makes_sense = is_raw ? check_raw(record) : check_fields(record);
         if (makes_sense) {
             sink.take(source_, record);
@@ -196,7 +200,7 @@ bool Intake::check_raw(const Record& record) const {
         return false;
     }
     const std::uint32_t channel = load<record::RawHeader>(record.payload.data()).channel;
-    return record.type == RecordType::stream_data ? open_streams_.contains(channel) : channel < cpu_count_;
+    return is_of_stream(record) ? open_streams_.contains(channel) : channel < cpu_count_;
 }
 
 bool Intake::check_fields(const Record& record) {

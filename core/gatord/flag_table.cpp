@@ -58,7 +58,7 @@ constexpr FlagSpelling flag_spellings[] = {
     {'f', "use-efficient-ftrace", "yes|no", "binary ftrace data in place of text (yes)"},
     {'g', "gpu-timeline", "no|auto", "there is no GPU timeline"},
     {metric_mode_key, "metric-mode", "auto|ebs", "there is no strobing"},
-    {'D', "disable-kernel-annotations", "", "they are never recorded"},
+    {'D', "disable-kernel-annotations", "", "leave out the gator/* tracepoints"},
     {'O', "disable-cpu-onlining", "yes|no", "an offline CPU is never brought online"},
     {'R', "print", "WHAT,...", "events.xml counters.xml defaults.xml counters detailed-counters workflows"},
     {'J', "probe-report", "", "write probe_report.json beside gatord, and exit"},

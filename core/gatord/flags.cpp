@@ -142,6 +142,7 @@ void take_provider_flag(const GivenFlag& flag, GatordFlags& flags) {
         break;
     case 'u': share("call_graph", is_yes(flag) ? "fp" : "none"); break;
     case 'k': share("kernel", is_yes(flag) ? "no" : "yes"); break;
+    case 'D': share("kernel_annotations", "false"); break;
     case 'Y': share("off_cpu", is_yes(flag) ? "true" : "false"); break;
     case 'f': share("efficient_ftrace", is_yes(flag) ? "true" : "false"); break;
     case 'I': share("inherit", word_of(flag, {"yes", "no", "poll", "experimental"})); break;

@@ -82,6 +82,7 @@ private:
         }
         Session session = base_gatord_session(flags, notes_);
         const Environment environment = load_environment(flags.places, session, std::move(calls));
+        offer_annotation_ports(environment.board, session);
         if (only_describes) {
             apply_gatord_flags(flags, session);
             describe_machine(flags, files, environment, session);

@@ -95,6 +95,16 @@ Session base_gatord_session(const GatordFlags& flags, Notes& notes) {
     return session;
 }
 
+void offer_annotation_ports(const Board& board, Session& session) {
+    const std::string option = "annotation_ports";
+    const bool has_board_chosen = std::any_of(board.providers.begin(), board.providers.end(), [&](const auto& entry) {
+        return entry.second.options.contains(option);
+    });
+    if (board.listen.empty() && !has_board_chosen) {
+        session.shared.try_emplace(option, Setting{"8082,8083", {"gatord's default"}});
+    }
+}
+
 void apply_gatord_flags(const GatordFlags& flags, Session& session) {
     apply_process_flags(flags, session);
     session.duration_seconds = flags.duration_seconds.value_or(session.duration_seconds);

@@ -53,7 +53,7 @@ void report_unused_settings(const std::deque<Provider>& providers, const Board& 
     }
 
     for (const auto& [name, setting] : session.shared) {
-        if (shared_options.contains(name) || setting.value.empty()) {
+        if (shared_options.contains(name) || setting.value.empty() || setting.origin.source == "gatord's default") {
             continue;
         }
         if (name == "events" || name == "cgroup") {

@@ -1,4 +1,5 @@
-#include "plugins/annotate/source.hpp"
+#include "plugins/annotate/kernel_source.hpp"
+#include "plugins/annotate/socket_source.hpp"
 
 #include <memory>
 
@@ -9,11 +10,23 @@ class Annotate : public Provider {
 public:
     using Provider::Provider;
 
+    std::vector<Option> options() const override {
+        std::vector<Option> all = socket_options();
+        all.push_back(kernel_option());
+        return all;
+    }
+
     Status describe() override { return Status::ok(); }
+
+    void run_checks() override {
+        check_sockets(host);
+        check_kernel(host);
+    }
 
     Status open(Request& request) override {
         context_.emplace(Context{host, request});
-        // One line for each source: add(open_xxx(*context_));
+        add(open_sockets(*context_));
+        add(open_kernel(*context_));
 
         if (sources_.empty()) {
             return Status::nothing();

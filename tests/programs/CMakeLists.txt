@@ -8,7 +8,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/programs)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/programs)
 
 add_custom_target(test_programs)
-foreach(name calls_and_marks family faults_and_naps jit resident spawner three_quarters)
+foreach(name annotating_driver calls_and_marks family faults_and_naps jit resident spawner three_quarters)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(test_programs ${name})
