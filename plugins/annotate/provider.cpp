@@ -1,4 +1,5 @@
 #include "plugins/annotate/kernel_source.hpp"
+#include "plugins/annotate/ring_source.hpp"
 #include "plugins/annotate/socket_source.hpp"
 
 #include <memory>
@@ -13,6 +14,7 @@ public:
     std::vector<Option> options() const override {
         std::vector<Option> all = socket_options();
         all.push_back(kernel_option());
+        add_ring_options(all);
         return all;
     }
 
@@ -21,12 +23,14 @@ public:
     void run_checks() override {
         check_sockets(host);
         check_kernel(host);
+        check_rings(host);
     }
 
     Status open(Request& request) override {
         context_.emplace(Context{host, request});
         add(open_sockets(*context_));
         add(open_kernel(*context_));
+        add(open_rings(*context_));
 
         if (sources_.empty()) {
             return Status::nothing();

@@ -33,8 +33,7 @@ struct gharial_link_hello {
     uint32_t ticket;
     uint32_t lost_before; /* the sum of every `lost`, when this recorder came */
     int32_t pid;          /* as the program sees it */
-    /* For a program that has ended by the time that the recorder looks it up in /proc. */
-    uint64_t pid_namespace; /* the inode of /proc/self/ns/pid, or 0 */
+    /* For a program that has ended, or been orphaned, by the time that the recorder looks it up in /proc. */
     int32_t ancestors[GHARIAL_LINK_ANCESTORS];
 };
 

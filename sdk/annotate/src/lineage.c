@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STAT_STATE = 3, STAT_PARENT = 4, STAT_THREADS = 20, STAT_BYTES = 512 };
@@ -25,12 +24,20 @@ static const char* stat_field(const char* path, int number, char text[STAT_BYTES
     return space != NULL ? space + 1 : "";
 }
 
+/* A daemon leaves its family before its first event, and still belongs in that family's capture. */
+static int32_t loaded_in, loaded_by; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+__attribute__((constructor)) static void remember_origin(void) {
+    loaded_in = getpid();
+    loaded_by = getppid();
+}
+
 void gharial_lineage_describe(struct gharial_link_hello* hello) {
-    struct stat status;
     hello->pid = getpid();
-    hello->pid_namespace = stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
+    hello->ancestors[0] = loaded_in;
+    hello->ancestors[1] = loaded_by;
     long ancestor = getppid();
-    for (int level = 0; level < GHARIAL_LINK_ANCESTORS && ancestor > 0; ++level) {
+    for (int level = 2; level < GHARIAL_LINK_ANCESTORS && ancestor > 0; ++level) {
         char path[40];
         char text[STAT_BYTES];
         hello->ancestors[level] = (int32_t)ancestor;
