@@ -62,6 +62,7 @@ Claim claim_abstract(const std::string& name) {
         if (Handle holder = socket_for(queue); ::connect(holder.fd(), &queue.any, queue.size) == 0) {
             return {.holder = std::move(holder)};
         }
+        return {.error = EADDRINUSE, .is_changing_hands = true};
     }
     if (claimed.error == 0) {
         claimed.error = add_listener(abstract_address(name), Role::data, claimed.listeners);
@@ -98,12 +99,13 @@ Addresses::Addresses(const Host& host) : name(host.option("socket")) {
     }
 }
 
-Claim claim(const Addresses& addresses, const Host& host) {
+Claim claim(const Addresses& addresses, const Host& host, bool follows_holder) {
     constexpr int tries = 50;
     constexpr useconds_t pause = 10'000;
     Claim claimed = addresses.name.empty() ? Claim{} : claim_abstract(addresses.name);
-    // Another capture may be halfway through opening or closing them.
-    for (int left = tries; claimed.error == EADDRINUSE && left > 0; --left) {
+    // One that was killed lets go of them in any order. gatord keeps them, and must not delay every start.
+    for (int tried = 1;
+         claimed.error == EADDRINUSE && tried < (follows_holder || claimed.is_changing_hands ? tries : 2); ++tried) {
         ::usleep(pause);
         claimed = claim_abstract(addresses.name);
     }

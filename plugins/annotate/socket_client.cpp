@@ -1,5 +1,7 @@
 #include "plugins/annotate/socket_client.hpp"
 
+#include "plugins/annotate/peer.hpp"
+
 #include <utility>
 
 namespace gharial::annotate {
@@ -24,7 +26,7 @@ void SocketClient::end() {
 }
 
 void SocketClient::on_hello(const annotate_wire::Hello& hello) {
-    hello_ = hello;
+    hello_ = with_our_ids(hello, peer_);
     // Where the kernel cannot say who it is, its own word must do, but never for a program that the kernel knows.
     program_ = allowances_.of(peer_ != 0 ? peer_ : -std::int64_t{static_cast<std::uint32_t>(hello.pid)});
 }

@@ -1,6 +1,7 @@
 #include "plugins/annotate/socket_source.hpp"
 
 #include "plugins/annotate/addresses.hpp"
+#include "plugins/annotate/peer.hpp"
 #include "plugins/annotate/socket_client.hpp"
 
 #include <gharial/files.hpp>
@@ -19,15 +20,11 @@ namespace {
 /// Of connections, or of new ones on a listener, before the other sources have their turn.
 constexpr int most_in_a_round = 32;
 
+/// A connection that cannot be accepted now, for want of a descriptor or of room, must not keep the thread awake.
+constexpr std::uint32_t on_each_arrival = EPOLLIN | EPOLLET;
+
 void send_byte(const Handle& socket) {
     ::send(socket.fd(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-/// 0 over TCP, and for a process outside our pid namespace.
-std::int32_t peer_pid(const Handle& socket) {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    return ::getsockopt(socket.fd(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
 }
 
 std::string why_unclaimed(const Addresses& addresses, int error) {
@@ -44,7 +41,7 @@ public:
             throw std::runtime_error("cannot make an epoll descriptor: " + error_text(errno));
         }
         host_.wake(&gharial_host_wake::watch, epoll_.fd(), POLLIN);
-        take_addresses();
+        take_addresses(false);
     }
 
     ~SocketSource() override {
@@ -93,18 +90,18 @@ private:
     };
     enum class Received : std::uint8_t { some, nothing, end };
 
-    bool watch(const Handle& socket) const {
-        epoll_event event{.events = EPOLLIN, .data = {.fd = socket.fd()}};
-        return ::epoll_ctl(epoll_.fd(), EPOLL_CTL_ADD, socket.fd(), &event) == 0;
+    bool watch(const Handle& socket, std::uint32_t events = EPOLLIN, int operation = EPOLL_CTL_ADD) const {
+        epoll_event event{.events = events, .data = {.fd = socket.fd()}};
+        return ::epoll_ctl(epoll_.fd(), operation, socket.fd(), &event) == 0;
     }
 
     /// Closing is not enough while a forked child has a copy.
     void unwatch(const Handle& socket) const { ::epoll_ctl(epoll_.fd(), EPOLL_CTL_DEL, socket.fd(), nullptr); }
 
-    void take_addresses() {
-        claim_ = claim(addresses_, host_);
+    void take_addresses(bool follows_holder) {
+        claim_ = claim(addresses_, host_, follows_holder);
         for (const Listener& listener : claim_.listeners) {
-            watch(listener.socket);
+            watch(listener.socket, on_each_arrival);
         }
         if (claim_.holder) {
             watch(claim_.holder);
@@ -130,7 +127,9 @@ private:
         int accepted = 0;
         for (const Listener& listener : claim_.listeners) {
             while (listener.socket.fd() == fd && accepted < most_in_a_round && accept_one(listener)) {
-                ++accepted;
+                if (++accepted == most_in_a_round) {
+                    watch(listener.socket, on_each_arrival, EPOLL_CTL_MOD); // for the rest
+                }
             }
         }
         return accepted != 0;
@@ -140,11 +139,12 @@ private:
         char byte = 0;
         const ssize_t size = ::recv(claim_.holder.fd(), &byte, 1, 0);
         if (size > 0 && !std::exchange(has_told_of_holder_, true)) {
-            host_.warn("@" + addresses_.name + " is busy: what Arm's library sends goes to an earlier capture, until that ends");
+            host_.warn("@" + addresses_.name +
+                       " is busy: what Arm's library sends goes to an earlier capture, until that ends");
         } else if (size == 0 || (size < 0 && errno != EAGAIN)) {
             unwatch(claim_.holder);
             if (may_take_over) {
-                take_addresses();
+                take_addresses(true);
             }
         }
     }
@@ -169,13 +169,22 @@ private:
             tell_queue();
             return true;
         }
-        const std::int32_t peer = peer_pid(socket);
+        const Peer caller = peer_of(socket);
+        if (!may_annotate(caller, context_.request)) {
+            if (listener.role == Role::data && !std::exchange(has_told_of_stranger_, true)) {
+                host_.warn("the annotations of other users' programs, such as process " + std::to_string(caller.pid) +
+                           ", are left out; a system-wide capture takes them");
+            }
+            return true;
+        }
+        const std::int32_t peer = caller.pid;
         const auto own = connections_of_.find(peer);
         const std::size_t limit = connection_limit();
         if (connections_.size() >= limit || (own != connections_of_.end() && own->second >= limit / 2) ||
             !watch(socket)) {
             if (listener.role == Role::data) {
-                allowances_.lose(peer, "a connection is refused, as annotate.max_connections or `ulimit -n` allows no more");
+                allowances_.lose(peer,
+                                 "a connection is refused, as annotate.max_connections or `ulimit -n` allows no more");
             }
             return true;
         }
@@ -215,7 +224,8 @@ private:
             return Received::nothing;
         }
         // Only data connections have anything to say.
-        return size > 0 && connection.client && connection.client->take({buffer_.data(), static_cast<std::size_t>(size)})
+        return size > 0 && connection.client &&
+                       connection.client->take({buffer_.data(), static_cast<std::size_t>(size)})
                    ? Received::some
                    : Received::end;
     }
@@ -258,6 +268,7 @@ private:
     Claim claim_;
     std::vector<char> buffer_;
     bool has_told_of_holder_ = false;
+    bool has_told_of_stranger_ = false;
     bool has_stopped_ = false;
 };
 

@@ -12,7 +12,7 @@ namespace gharial::annotate {
 struct Context {
     const Host& host;
     const Request& request;
-    Streams streams{host}; ///< for all messages of Arm's protocol
+    Streams streams{host, request.flight()}; ///< for all messages of Arm's protocol
     std::uint32_t last_stream = 0;
 
     /// A number for ext/raw.h that no other source uses.

@@ -35,6 +35,7 @@ void Streams::close(std::uint32_t stream) {
     }
     flush();
     host_.raw(&gharial_host_raw::close_stream, stream);
+    spans_.end_thread(thread.mapped().hello);
     const auto process = processes_.find(thread.mapped().hello.pid);
     kept_bytes_ -= thread.mapped().definitions.bytes();
     process->second.all_bytes -= thread.mapped().definitions.bytes();
@@ -49,6 +50,9 @@ bool Streams::add(std::uint32_t stream, std::uint8_t type, std::string_view body
         const bool is_small = annotate_wire::message_header_size + body.size() <= GHARIAL_RAW_MAX_UNIT;
         append(stream, type, body,
                is_small && annotate_wire::is_definition(message->type) && keep(threads_.at(stream), *message, body));
+        if (has_triggers_) {
+            spans_.add(threads_.at(stream).hello, *message);
+        }
     }
     return message.has_value();
 }

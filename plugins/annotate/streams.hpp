@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugins/annotate/definitions.hpp"
+#include "plugins/annotate/span_teller.hpp"
 
 #include <gharial/annotate_wire/stream.hpp>
 #include <gharial/host.hpp>
@@ -11,7 +12,7 @@ namespace gharial::annotate {
 /// sound messages, and sees to it that a dump or a rotated capture has their definitions.
 class Streams {
 public:
-    explicit Streams(const Host& host) : host_(host) {}
+    Streams(const Host& host, bool has_triggers) : host_(host), has_triggers_(has_triggers) {}
 
     /// `stream` is from Context::new_stream.
     void open(std::uint32_t stream, const annotate_wire::Hello& hello);
@@ -44,6 +45,8 @@ private:
     bool write(std::uint32_t stream, std::string_view unit, bool is_description, std::uint64_t position = 0);
 
     const Host& host_;
+    bool has_triggers_;
+    SpanTeller spans_{host_};
     std::map<std::uint32_t, Thread> threads_; ///< by stream
     std::map<std::int32_t, Process> processes_;
     std::size_t kept_bytes_ = 0;

@@ -15,7 +15,7 @@ import pytest
 from annotate_client import Sockets, check_one_of_each, marker_counts, span_totals
 from capture_builder import EXTERNAL
 from gatord_support import Gatord, private_network
-from harness import STOCK_PROVIDERS, apc_check, report, run, run_json, wait_until
+from harness import STOCK_PROVIDERS, apc_check, needs_root, report, run, run_json, wait_until
 from recorder import Recorder, notes
 
 pytestmark = pytest.mark.skipif("annotate" not in STOCK_PROVIDERS, reason="the annotate provider is not built")
@@ -25,13 +25,14 @@ def now():
     return time.clock_gettime_ns(time.CLOCK_MONOTONIC_RAW)
 
 
-def program(code, name="streamline-annotate"):
+def program(code, name="streamline-annotate", user=None):
     """A command in which `data` is a connection that has said hello."""
     opening = f"""
 import os, socket, sys, time
 sys.path.insert(0, {str(Path(__file__).parent)!r})
 import annotate_client as arm
 now = lambda: time.clock_gettime_ns(time.CLOCK_MONOTONIC_RAW)
+{f"os.setuid({user})" if user else ""}
 parent, data = socket.socket(socket.AF_UNIX), socket.socket(socket.AF_UNIX)
 parent.connect("\\0{name}-parent")
 data.connect("\\0{name}")
@@ -124,6 +125,68 @@ def test_a_socket_that_another_program_has_is_named(sockets, tmp_path):
     assert "another program, such as gatord" in recorder.said() and report(tmp_path / "a.apc")["complete"]
 
 
+@needs_root
+def test_another_users_program_is_taken_only_if_it_is_being_recorded(sockets, tmp_path):
+    code = "data.sendall(arm.marker(now(), sys.argv[1])); data.shutdown(socket.SHUT_WR); data.recv(1)"
+    nobodys = program(code, sockets.name, user=65534)
+    with recording(sockets, "sh", "-c", '"$@" descendant; echo done >&2; exec sleep 600', "sh", *nobodys) as recorder:
+        recorder.await_line("done")
+        subprocess.run([*nobodys, "stranger"], stderr=subprocess.DEVNULL, check=False)
+        recorder.await_line("other users' programs")
+        sockets.send(arm.marker(now(), "own user"))
+    figures = report(tmp_path / "a.apc")
+    assert marker_counts(figures) == {"descendant": 1, "own user": 1} and figures["lost"] == 0
+    with recording(sockets, "-a", name="all"):
+        subprocess.run([*nobodys, "stranger"], check=True)
+    assert marker_counts(report(tmp_path / "all.apc")) == {"stranger": 1}
+
+
+@needs_root
+def test_a_program_in_a_pid_namespace_gets_the_recorders_ids(sockets, tmp_path):
+    code = """
+assert os.getpid() == 1
+data.sendall(arm.image(now(), os.readlink('/proc/self'), b'?'))
+data.shutdown(socket.SHUT_WR)
+data.recv(1)
+"""
+    run("record", "-o", tmp_path / "a.apc", *sockets.flags(), "--", "unshare", "-pf", *program(code, sockets.name))
+    (image,) = report(tmp_path / "a.apc")["images"]
+    assert image["pid"] == image["tid"] == int(image["text"]) != 1
+
+
+@pytest.mark.parametrize(
+    "span",
+    [
+        lambda begin, end: arm.text(begin, 3, "frame") + arm.text(end, 3),
+        lambda begin, end: arm.job(1, 1, 1, begin, end - begin, "frame"),
+        lambda begin, end: arm.job_start(1, 1, 1, begin, "frame") + arm.job_stop(1, 1, end),
+    ],
+    ids=["channel", "job", "open job"],
+)
+def test_a_long_span_triggers_the_flight_recorder(sockets, tmp_path, span):
+    with recording(sockets, "--flight", 30, "--flight-after", 0, "--trigger", "span:frame > 20ms") as recorder:
+        time.sleep(0.05)
+        end = now()
+        sockets.send(span(end - 45_000_000, end - 30_000_000), span(end - 25_000_000, end))
+        recorder.await_line("a-1.apc")
+    figures = report(tmp_path / "a-1.apc")
+    assert "span frame took 25 ms" in figures["dump"]["cause"] and figures["lost"] == 0
+    assert list(span_totals(figures).values()) == [(2, 40_000_000)]
+
+
+def test_many_waiting_captures_do_not_keep_the_first_awake(sockets):
+    def ticks_used():
+        return sum(map(int, Path(f"/proc/{recorder.process.pid}/stat").read_text().rsplit(")")[1].split()[11:13]))
+
+    with recording(sockets) as recorder, contextlib.ExitStack() as stack:
+        for _ in range(40):
+            stack.enter_context(sockets.connect("-queue"))
+        sockets.send(arm.marker(now(), "heard"))
+        before = ticks_used()
+        time.sleep(0.5)
+        assert ticks_used() - before < 5
+
+
 def test_garbage_costs_only_itself(sockets, tmp_path):
     with recording(sockets) as recorder:
         with sockets.connect() as stranger:
@@ -212,7 +275,9 @@ def test_a_dump_has_names_that_were_given_long_before_it(sockets, tmp_path):
     figures = report(tmp_path / "a.apc")
     assert figures["dump"] and "old" not in marker_counts(figures) and figures["images"] == []
     assert span_totals(figures) == {("Stage", "work"): (1, 50), ("Jobs: Root", "first"): (1, 70)}
-    assert figures["counters"]["Queue: Depth"]["sum"] == 3 and figures["warnings"] == [] and "recording" in recorder.said()
+    assert (
+        figures["counters"]["Queue: Depth"]["sum"] == 3 and figures["warnings"] == [] and "recording" in recorder.said()
+    )
     assert apc_check(tmp_path / "a.apc")["external_streams"]["ANNOTATE 5"]["streams"] < 300
 
 
