@@ -107,7 +107,8 @@ std::string AnnotationIndex::track_name(std::int32_t pid, std::int32_t view, std
         track = named->parent;
     }
     const Named* title = find({WireType::view_name, pid, view, 0});
-    return (title != nullptr ? title->name : core::formatted("view {}", static_cast<std::uint32_t>(view))) + ": " + path;
+    return (title != nullptr ? title->name : core::formatted("view {}", static_cast<std::uint32_t>(view))) + ": " +
+           path;
 }
 
 // An id may be used again, so the latest before the job's end is its own.

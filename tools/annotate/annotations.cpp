@@ -5,8 +5,8 @@ namespace gharial::tools {
 std::string_view image_format(std::string_view image) {
     using namespace std::string_view_literals;
     constexpr std::pair<std::string_view, std::string_view> signatures[] = {
-        {"\x89PNG\r\n\x1a\n", "png"}, {"\xff\xd8\xff", "jpeg"}, {"GIF87a", "gif"},   {"GIF89a", "gif"},
-        {"BM", "bmp"},                {"\0\0\1\0"sv, "ico"},    {"II*\0"sv, "tiff"}, {"MM\0*"sv, "tiff"}};
+        {"\x89PNG\r\n\x1a\n", "png"}, {"\xff\xd8\xff", "jpeg"}, {"GIF87a", "gif"},  {"GIF89a", "gif"}, {"BM", "bmp"},
+        {"\0\0\1\0"sv, "ico"},        {"II*\0"sv, "tiff"},      {"MM\0*"sv, "tiff"}};
     for (const auto& [signature, format] : signatures) {
         if (image.starts_with(signature)) {
             return format;

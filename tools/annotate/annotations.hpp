@@ -21,7 +21,7 @@ struct AnnotatedSpan {
     std::int64_t duration = 0;
     Task task; ///< an id below 1 is none
     std::optional<std::int32_t> core;
-    std::uint32_t id = 0;
+    std::optional<std::uint64_t> id; ///< a job's, in its view
     Colour colour;
     std::span<const std::uint64_t> dependencies;
     bool unfinished = false;

@@ -5,6 +5,7 @@
 #include "tools/cli/shared_options.hpp"
 #include "tools/export/apc_export.hpp"
 #include "tools/export/csv_export.hpp"
+#include "tools/export/image_export.hpp"
 #include "tools/export/perfetto_export.hpp"
 #include "tools/export/pprof_export.hpp"
 #include "tools/flame/flame_export.hpp"
@@ -31,6 +32,7 @@ constexpr ExportFormat export_formats[] = {
     {.name = "folded", .write = export_folded, .takes_off_cpu = true},
     {.name = "svg", .write = export_svg, .takes_off_cpu = true},
     {.name = "csv", .write = export_csv, .takes_table = true},
+    {.name = "images", .write = export_images},
     {.name = "apc", .write = export_apc, .takes_analysis = false},
 };
 
@@ -44,7 +46,8 @@ void add_export_options(CLI::App& verb, std::string& format, ExportRequest& requ
         ->option_text(core::join(formats, "|"))
         ->check(CLI::IsMember(formats))
         ->required();
-    verb.add_option("-o,--output", request.output, "The file, or - for standard output; for apc, a new directory")
+    verb.add_option("-o,--output", request.output,
+                    "The file, or - for standard output; for images and apc, a new directory")
         ->option_text("FILE")
         ->required();
     verb.add_flag("--off-cpu", request.off_cpu, "Show the time off the CPU, in place of the samples");

@@ -1,6 +1,7 @@
 #include "tools/export/csv_export.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/export/annotation_text.hpp"
 #include "tools/export/csv_writer.hpp"
 #include "tools/export/stack_text.hpp"
 #include "tools/report/observer.hpp"
@@ -114,7 +115,7 @@ class SpanRows final : public CsvTable {
 public:
     explicit SpanRows(CsvWriter& out) : CsvTable(out, {.spans = true}) {
         out.row("time_ns", "duration_ns", "provider", "queue", "name", "instance", "pid", "tid", "submitted_ns",
-                "unfinished");
+                "unfinished", "id", "after", "colour");
     }
 
     void on_span(const Span& span) override {
@@ -123,8 +124,23 @@ public:
             csv().row(span.time, span.duration, span.provider, span.queue, span.name,
                       goes_by_number ? std::to_string(*span.instance) : std::string(span.instance_name),
                       cell_if(span.task.pid > 0, span.task.pid), cell_if(span.task.tid > 0, span.task.tid),
-                      span.submitted, span.unfinished ? 1 : 0);
+                      span.submitted, span.unfinished ? 1 : 0, span.id, job_list_text(span.dependencies),
+                      colour_text(span.colour));
         }
+    }
+};
+
+class MarkerRows final : public CsvTable {
+public:
+    explicit MarkerRows(CsvWriter& out) : CsvTable(out, {.markers = true}) {
+        out.row("time_ns", "text", "pid", "tid", "colour", "image_format", "image_bytes");
+    }
+
+    void on_marker(const Marker& marker, std::optional<ThreadId> /*thread*/) override {
+        csv().row(marker.time, marker.text, cell_if(marker.task.pid > 0, marker.task.pid),
+                  cell_if(marker.task.tid > 0, marker.task.tid), colour_text(marker.colour),
+                  marker.image ? image_format(*marker.image) : "",
+                  cell_if(marker.image.has_value(), std::uint64_t{marker.image.value_or("").size()}));
     }
 };
 
@@ -155,7 +171,7 @@ struct TableChoice {
 constexpr TableChoice table_choices[] = {
     {"counters", write_rows<CounterRows>}, {"functions", write_rows<FunctionRows>}, {"threads", write_rows<ThreadRows>},
     {"samples", write_rows<SampleRows>},   {"waits", write_rows<WaitRows>},         {"spans", write_rows<SpanRows>},
-    {"events", write_rows<EventRows>},
+    {"markers", write_rows<MarkerRows>},   {"events", write_rows<EventRows>},
 };
 
 } // namespace

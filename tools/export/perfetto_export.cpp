@@ -56,7 +56,8 @@ public:
                 .values = true,
                 .spans = true,
                 .kernel_spans = true,
-                .kernel_events = true};
+                .kernel_events = true,
+                .markers = true};
     }
 
     void on_begin(const Capture& capture, const std::shared_ptr<const Catalog>& catalog) override {
@@ -72,6 +73,7 @@ public:
     void on_run(const RunSlice& slice) override { parts_->ftrace.add(slice); }
     void on_value(const ValuePlace& place, const Number& value) override { parts_->counters.add(place, value); }
     void on_span(const Span& span) override { parts_->spans.add(span); }
+    void on_marker(const Marker& marker, std::optional<ThreadId> thread) override { parts_->spans.add(marker, thread); }
     void on_power_off(const PowerOff& interval) override { parts_->spans.add(interval); }
     void on_kernel_event(const TraceEvent& event, KernelNames& names) override {
         parts_->ftrace.add(event, names);

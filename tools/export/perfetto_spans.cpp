@@ -1,6 +1,7 @@
 #include "tools/export/perfetto_spans.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/export/annotation_text.hpp"
 #include "tools/export/perfetto_fields.hpp"
 #include "tools/export/stack_text.hpp"
 
@@ -63,8 +64,14 @@ void PerfettoSpans::add(const Span& span) {
     if (span.kind == Span::Kind::job && span.task.tid > 0) {
         annotate(details, "tid", span.task.tid);
     }
-    if (span.id != 0) {
-        annotate(details, "id", static_cast<std::int64_t>(span.id));
+    if (span.id) {
+        annotate(details, "id", static_cast<std::int64_t>(*span.id));
+    }
+    if (!span.dependencies.empty()) {
+        annotate(details, "after", job_list_text(span.dependencies));
+    }
+    if (span.colour) {
+        annotate(details, "colour", colour_text(span.colour));
     }
     if (span.submitted) {
         annotate(details, "wait_ns",
@@ -74,6 +81,21 @@ void PerfettoSpans::add(const Span& span) {
         annotate(details, "unfinished", 1);
     }
     slices_.add(row_of(span), span.time, span.duration, std::move(details));
+}
+
+void PerfettoSpans::add(const Marker& marker, std::optional<ThreadId> thread) {
+    ProtoMessage details = describe_event(marker.image ? "image" : "marker", marker.text);
+    if (marker.colour) {
+        annotate(details, "colour", colour_text(marker.colour));
+    }
+    if (marker.image) {
+        annotate(details, "format", image_format(*marker.image));
+        annotate(details, "bytes", static_cast<std::int64_t>(marker.image->size()));
+    }
+    const auto row = row_on_thread(thread ? catalog_.threads[*thread].task : marker.task, std::nullopt, "markers");
+    TrackId& track = marker_tracks_[row.parent];
+    track = track != no_track ? track : tracks_.add(row.parent, row.name);
+    tracks_.instant(track, marker.time, details);
 }
 
 void PerfettoSpans::add(const OffCpuWait& wait) {

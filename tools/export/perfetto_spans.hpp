@@ -12,6 +12,7 @@ public:
         : packets_(packets), tracks_(tracks), catalog_(catalog), slices_(tracks) {}
 
     void add(const Span& span);
+    void add(const Marker& marker, std::optional<ThreadId> thread);
     void add(const OffCpuWait& wait);
     void add(const PowerOff& interval);
     void finish() { slices_.flush(); }
@@ -25,6 +26,7 @@ private:
     PerfettoTracks& tracks_;
     const Catalog& catalog_;
     PerfettoSlices slices_;
+    std::map<TrackId, TrackId> marker_tracks_; ///< by parent
     std::set<StackId> sent_stacks_;
 };
 

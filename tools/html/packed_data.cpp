@@ -22,6 +22,8 @@ std::string zlib_compressed(std::string_view bytes) {
     return packed;
 }
 
+} // namespace
+
 std::string base64_of(std::string_view bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string text;
@@ -37,8 +39,6 @@ std::string base64_of(std::string_view bytes) {
     }
     return text;
 }
-
-} // namespace
 
 void PackedColumns::Column::add(std::uint64_t value) {
     for (; value >= 0x80; value >>= 7) {

@@ -34,4 +34,6 @@ private:
     std::map<std::string, Column> columns_;
 };
 
+std::string base64_of(std::string_view bytes);
+
 } // namespace gharial::tools

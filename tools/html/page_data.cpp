@@ -91,7 +91,9 @@ public:
         add_rows("waits", "Waits off the CPU", records_.waits);
         add_rows("runs", "Runs on the cores", records_.runs);
         add_rows("spans", "Spans", records_.spans);
+        add_rows("markers", "Markers", records_.markers);
         add_tracks();
+        add_annotations();
         add_marks();
         add_counters();
         header_["columns"] = columns_.layout();
@@ -122,8 +124,10 @@ private:
     }
 
     void set_extent() {
-        const Time latest = std::max({bounded_time(report_.duration), records_.samples.latest(),
-                                      records_.waits.latest(), records_.runs.latest(), records_.spans.latest()});
+        const Time latest =
+            std::max({bounded_time(report_.duration), records_.samples.latest(), records_.waits.latest(),
+                      records_.runs.latest(), records_.spans.latest(), records_.markers.latest(),
+                      report_.images.empty() ? 0 : bounded_time(report_.images.back().time)});
         from_ = report_.filter ? bounded_time(report_.filter->from) : 0;
         header_["extent"] = {from_, std::max(report_.filter ? report_.filter->to : latest, from_ + 1)};
     }
@@ -143,6 +147,7 @@ private:
         figures.functions = figures.inlined = {};
         figures.lines = {};
         figures.threads = {};
+        figures.images = {};
         if (figures.off_cpu) {
             figures.off_cpu = OffCpuFigures{.times = figures.off_cpu->times};
         }
@@ -157,6 +162,7 @@ private:
                              return as_real(a.waits.max) > as_real(b.waits.max);
                          });
         keep_first_rows(figures.spans, "spans");
+        keep_first_rows(figures.markers, "markers");
         keep_first_rows(figures.trace.run_queue, "waits for a CPU");
         header_["report"] = Json::parse(json_report(figures));
     }
@@ -266,13 +272,56 @@ private:
         }
     }
 
+    std::string thread_label(ThreadId id) const {
+        return core::formatted("{} ({})", catalog_.threads[id].name, catalog_.threads[id].task.tid);
+    }
+
+    void add_annotations() {
+        Json& annotators = header_["annotators"] = Json::array();
+        for (const std::optional<ThreadId>& thread : records_.annotators.values()) {
+            annotators.push_back(thread ? thread_label(*thread) : "the kernel");
+        }
+        header_["marker_texts"] = records_.marker_texts.values();
+        if (records_.marker_texts.has_overflowed()) {
+            simplified(
+                core::formatted("The timeline tells apart the first {} texts of markers.", page_limits::span_names));
+        }
+        Json& jobs = header_["jobs"] = Json::array();
+        for (const PageRecords::Job& job : records_.jobs) {
+            jobs.push_back({{"id", job.id}, {"after", job.after}});
+        }
+        if (records_.lacks_jobs) {
+            simplified(core::formatted("The first {} jobs have their numbers and dependencies.", page_limits::jobs));
+        }
+        add_images();
+    }
+
+    void add_images() {
+        std::stable_sort(records_.images.begin(), records_.images.end(),
+                         [](const PageRecords::Image& a, const PageRecords::Image& b) { return a.time < b.time; });
+        Json& images = header_["images"] = Json::array();
+        std::size_t held = 0;
+        for (const PageRecords::Image& image : records_.images) {
+            held += image.file ? 1 : 0;
+            images.push_back({{"time", image.time},
+                              {"from", image.from},
+                              {"text", image.text},
+                              {"format", image.format},
+                              {"bytes", image.size},
+                              {"data", image.file ? Json(base64_of(*image.file)) : Json()}});
+        }
+        if (held < report_.images.size()) {
+            simplified(core::formatted("The page holds {} of {} images; `gharial export --format images` gives all.",
+                                       held, report_.images.size()));
+        }
+    }
+
     void add_tracks() {
         Json& tracks = header_["tracks"] = Json::array();
         for (const PageRecords::Track& track : records_.tracks.values()) {
             std::string name = track.instance.empty() ? track.queue : track.queue + " on " + track.instance;
             if (track.thread) {
-                const CatalogThread& thread = catalog_.threads[*track.thread];
-                name += core::formatted(" in {} ({})", thread.name, thread.task.tid);
+                name += " in " + thread_label(*track.thread);
             }
             tracks.push_back({{"provider", track.provider}, {"name", name}});
         }

@@ -17,6 +17,29 @@ std::uint32_t cpu_place(std::int32_t cpu) {
     return static_cast<std::uint32_t>(std::max(cpu, 0));
 }
 
+/// 0 for none.
+std::uint32_t colour_number(Colour colour) {
+    return colour ? *colour + 1 : 0;
+}
+
+std::string_view clipped(std::string_view text) {
+    return text.substr(0, page_limits::text_bytes);
+}
+
+/// 0 for none.
+std::uint32_t add_job(PageRecords& records, const Span& span) {
+    if (!span.id || span.provider != annotation_provider) {
+        return 0;
+    }
+    if (records.jobs.size() == page_limits::jobs) {
+        records.lacks_jobs = true;
+        return 0;
+    }
+    const auto after = span.dependencies.first(std::min(span.dependencies.size(), page_limits::dependencies_of_a_job));
+    records.jobs.push_back({*span.id, {after.begin(), after.end()}});
+    return static_cast<std::uint32_t>(records.jobs.size());
+}
+
 } // namespace
 
 std::string_view chart_kind(const CounterLabel& label) {
@@ -32,7 +55,13 @@ PageRecords::PageRecords() {
 }
 
 Interests PageRecords::interests() const {
-    return {.samples = true, .sample_lines = true, .waits = true, .scheduling = true, .values = true, .spans = true};
+    return {.samples = true,
+            .sample_lines = true,
+            .waits = true,
+            .scheduling = true,
+            .values = true,
+            .spans = true,
+            .markers = true};
 }
 
 void PageRecords::on_begin(const Capture& /*capture*/, const std::shared_ptr<const Catalog>& known) {
@@ -77,9 +106,29 @@ void PageRecords::on_span(const Span& span) {
     if (span.instance && track.instance.empty()) {
         track.instance = std::to_string(*span.instance);
     }
-    spans.add(span.time, span.duration, bounded_time(span.duration),
-              {.place = tracks.number_of(track, page_limits::span_tracks, Track{.queue = "(other queues)"}),
-               .what = span_names.number_of(span.name, page_limits::span_names, std::string_view("(other names)"))});
+    spans.add(
+        span.time, span.duration, bounded_time(span.duration),
+        {.thread = add_job(*this, span),
+         .place = tracks.number_of(track, page_limits::span_tracks, Track{.queue = "(other queues)"}),
+         .what = span_names.number_of(clipped(span.name), page_limits::span_names, std::string_view("(other names)")),
+         .line = colour_number(span.colour)});
+}
+
+void PageRecords::on_marker(const Marker& marker, std::optional<ThreadId> thread) {
+    const std::string_view text = clipped(marker.text);
+    if (!marker.image) {
+        markers.add(marker.time, 0, 1,
+                    {.place = annotators.number_of(thread),
+                     .what = marker_texts.number_of(text, page_limits::span_names, std::string_view("(other markers)")),
+                     .line = colour_number(marker.colour)});
+    } else if (images.size() < page_limits::images) {
+        Image& image = images.emplace_back(Image{bounded_time(marker.time), annotators.number_of(thread),
+                                                 std::string(text), image_format(*marker.image), marker.image->size()});
+        if (image.size <= page_limits::image_bytes - image_bytes) {
+            image.file = *marker.image;
+            image_bytes += image.size;
+        }
+    }
 }
 
 void PageRecords::on_loss(const Loss& loss) {

@@ -31,6 +31,21 @@ struct PageRecords : Observer {
         Time to = 0;
     };
 
+    /// Of a custom activity map.
+    struct Job {
+        std::uint64_t id = 0;
+        std::vector<std::uint64_t> after;
+    };
+
+    struct Image {
+        Time time = 0;
+        std::uint32_t from = 0; ///< one of `annotators`
+        std::string text;
+        std::string_view format;
+        std::size_t size = 0;
+        std::optional<std::string> file; ///< while there is room
+    };
+
     PageRecords();
 
     Interests interests() const override;
@@ -41,6 +56,7 @@ struct PageRecords : Observer {
     void on_value(const ValuePlace& place, const Number& value) override;
     void on_gap(const ValuePlace& place) override;
     void on_span(const Span& span) override;
+    void on_marker(const Marker& marker, std::optional<ThreadId> thread) override;
     void on_loss(const Loss& loss) override;
     void on_power_off(const PowerOff& interval) override;
 
@@ -50,6 +66,7 @@ struct PageRecords : Observer {
     Intervals runs{page_limits::runs};
     SampledRuns sampled_runs{page_limits::runs};
     Intervals spans{page_limits::spans};
+    Intervals markers{page_limits::markers};
     Intervals losses{page_limits::marks}; ///< `place` is one of `losers`
     CounterPoints points{page_limits::counter_points};
     Numbering<const SourceLine*> lines; ///< the first is null
@@ -57,6 +74,12 @@ struct PageRecords : Observer {
     Numbering<std::string> span_names;
     Numbering<std::string> losers;
     std::vector<Silence> silences;
+    Numbering<std::string> marker_texts;
+    Numbering<std::optional<ThreadId>> annotators; ///< nothing is the kernel
+    std::vector<Job> jobs;
+    bool lacks_jobs = false;
+    std::vector<Image> images;
+    std::size_t image_bytes = 0;
 };
 
 /// "level", "increase" or "event": how a counter's values are drawn.

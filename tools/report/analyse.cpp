@@ -1,7 +1,9 @@
 #include "tools/report/analyse.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/annotate/annotation_reader.hpp"
 #include "tools/capture/export_notes.hpp"
+#include "tools/report/annotation_tally.hpp"
 #include "tools/report/aux_tally.hpp"
 #include "tools/report/counter_tally.hpp"
 #include "tools/report/event_tally.hpp"
@@ -48,7 +50,8 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     Processes processes;
     KernelSymbols kernel;
     KeptFiles kept;
-    capture.replay({&processes, &kernel, &kept}, Depth::processes);
+    AnnotationIndex annotation_index;
+    capture.replay({&processes, &kernel, &kept, &annotation_index}, Depth::processes);
     processes.settle();
     kept.settle();
 
@@ -78,6 +81,7 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     FrequencyTally frequencies(context);
     CounterTally counters(context, frequencies);
     SpanTally spans(context);
+    AnnotationTally annotations(context, counters, spans);
     AuxTally aux;
     RunTracker runs(context);
     TraceStore trace(capture.index());
@@ -90,12 +94,15 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
                 report);
     add_export_notes(read_export_notes(directory), report);
     TraceReader trace_reader(capture, trace, processes, kernel);
-    TraceTallies tallies{session, counters, spans, {&frequencies}};
+    AnnotationReader annotation_reader(capture, annotation_index, report.duration, annotations);
+    TraceTallies tallies{session, counters, spans, {&frequencies, &annotation_reader}};
     if (wanted.scheduling) {
         runs.begin_trace(trace_reader.threads());
         tallies.others.push_back(&runs);
     }
     tally_trace(context, trace_reader, tallies, report);
+    annotation_reader.read();
+    report.duration = annotation_reader.duration();
 
     runs.finish(report.duration);
     session.finish(report);
@@ -105,11 +112,13 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     counters.finish(report);
     frequencies.finish(report);
     spans.finish(report);
+    annotations.finish(report);
     aux.finish(report);
     selection.finish(report);
     ids.rename_threads();
     report.symbol_sources = binaries.symbol_sources();
-    for (const std::vector<std::string>& more : {kept.warnings(), symbolizer.warnings(), unwinder.warnings()}) {
+    for (const std::vector<std::string>& more :
+         {annotation_reader.warnings(), kept.warnings(), symbolizer.warnings(), unwinder.warnings()}) {
         report.warnings.insert(report.warnings.end(), more.begin(), more.end());
     }
     observer->on_end(report);

@@ -149,6 +149,15 @@ Json json_of(const SpanFigures& span) {
     return result;
 }
 
+Json json_of(const MarkerFigures& marker) {
+    return {{"text", marker.text}, {"count", marker.count}, {"first_ns", marker.first}, {"last_ns", marker.last}};
+}
+
+Json json_of(const ImageFigures& image) {
+    return {{"time_ns", image.time}, {"pid", image.task.pid},  {"tid", image.task.tid},
+            {"text", image.text},    {"format", image.format}, {"bytes", image.bytes}};
+}
+
 Json json_of(const RunQueueFigures& thread) {
     return json_of_durations(thread.waits, {{"pid", thread.task.pid >= 0 ? Json(thread.task.pid) : Json()},
                                             {"tid", thread.task.tid},
@@ -265,6 +274,8 @@ std::string json_report(const Report& report) {
     root["aux"] = {{"bytes", report.aux.bytes}, {"records", report.aux.records}, {"truncated", report.aux.truncated}};
     root["refused"] = report.refused;
     root["spans"] = json_list(report.spans);
+    root["markers"] = json_list(report.markers);
+    root["images"] = json_list(report.images);
     root["frequencies"] = json_list(report.frequencies);
     root["lost"] = report.lost;
     root["lost_by_cause"] = json_of(report.lost_by_cause);

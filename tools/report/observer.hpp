@@ -5,6 +5,7 @@
 // Records come in no order but that of their own CPU or provider; kernel events alone are in time order. Views and
 // references in a record hold only during the call, but those into the catalog last as long as it does.
 
+#include "tools/annotate/annotations.hpp"
 #include "tools/report/catalog.hpp"
 #include "tools/report/report.hpp"
 #include "tools/trace/trace_event.hpp"
@@ -29,6 +30,7 @@ struct Interests {
     bool spans = false;        ///< those of Report::spans, and outages
     bool kernel_spans = false; ///< run-queue waits, interrupts and system calls
     bool kernel_events = false;
+    bool markers = false; ///< and images
     FrameDetail frames = FrameDetail::functions;
 };
 
@@ -68,9 +70,9 @@ struct RunSlice {
 /// Never cut: a time filter keeps those that begin inside it.
 struct Span {
     enum class Kind : std::uint8_t {
-        job,    ///< a provider's own
+        job,    ///< a provider's own, a custom activity map's, or an activity
         outage, ///< the provider was down; the name is the cause
-        call,   ///< a kprobe, function_graph or atrace's B and E: they nest within their thread
+        call,   ///< a program's span, a kprobe, function_graph or atrace's B and E: they nest within their thread
         async,  ///< atrace's other forms
         // Interests::kernel_spans:
         run_queue,
@@ -91,8 +93,10 @@ struct Span {
     std::optional<std::int32_t> instance;
     std::string_view instance_name;
     std::optional<Time> submitted;
-    std::uint64_t id = 0;    ///< a job's; 0 for none
-    bool unfinished = false; ///< a job at the end of its provider's run, or an outage with no restart
+    std::optional<std::uint64_t> id; ///< a job's
+    bool unfinished = false;         ///< a job at the end of its provider's run, or an outage with no restart
+    Colour colour;
+    std::span<const std::uint64_t> dependencies; ///< the ids of the jobs that it waited for
 };
 
 /// They add up to Report::lost.
@@ -135,6 +139,8 @@ public:
     virtual void on_gap(const ValuePlace& /*place*/) {}
 
     virtual void on_span(const Span& /*span*/) {}
+    /// They add up to Report::markers and Report::images.
+    virtual void on_marker(const Marker& /*marker*/, std::optional<ThreadId> /*thread*/) {}
     virtual void on_loss(const Loss& /*loss*/) {}
     virtual void on_power_off(const PowerOff& /*interval*/) {}
 

@@ -136,6 +136,21 @@ struct SpanFigures {
     std::set<std::int32_t> pids;
 };
 
+struct MarkerFigures {
+    std::string text;
+    std::uint64_t count = 0;
+    Time first = 0;
+    Time last = 0;
+};
+
+struct ImageFigures {
+    Time time = 0;
+    Task task;
+    std::string text;
+    std::string_view format;
+    std::uint64_t bytes = 0;
+};
+
 struct RunQueueFigures {
     Task task; ///< the pid is -1 if it is unknown
     std::string name;
@@ -219,6 +234,8 @@ struct Report {
     std::vector<CounterFigures> counters; ///< by name
     std::map<std::string, std::string> refused;
     std::vector<SpanFigures> spans;
+    std::vector<MarkerFigures> markers; ///< the commonest first
+    std::vector<ImageFigures> images;   ///< in time order
     std::vector<ClusterFrequencies> frequencies;
 
     std::vector<ProviderFigures> providers;

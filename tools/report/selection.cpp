@@ -92,7 +92,8 @@ void Selection::finish(Report& report) const {
     const bool has_values = std::any_of(report.counters.begin(), report.counters.end(), [&](const auto& counter) {
         return tasks_ ? !counter.tasks.empty() : counter.series.values != 0;
     });
-    if (report.threads.empty() && report.events.empty() && report.spans.empty() && !has_values) {
+    if (report.threads.empty() && report.events.empty() && report.spans.empty() && report.markers.empty() &&
+        report.images.empty() && !has_values) {
         report.warnings.emplace_back("the filters together match no sample, switch, event, span or value");
     }
 }

@@ -21,14 +21,15 @@ SpanTally::SpanTally(const TallyContext& context)
 
 void SpanTally::on_span(const SpanRecord& span) {
     const SourceNames& names = context_.capture.names();
-    Span named{.provider = names.provider(span.provider),
+    Span named{.kind = span.nested ? Span::Kind::call : Span::Kind::job,
+               .provider = names.provider(span.provider),
                .name = span.name,
                .time = span.time,
                .duration = span.duration,
                .task = span.task,
                .instance = span.instance,
                .submitted = span.submitted,
-               .id = span.id,
+               .id = span.id != 0 ? std::optional(span.id) : std::nullopt,
                .unfinished = span.unfinished};
     if (span.queue == outage_queue) {
         add_outage(span, named);
@@ -73,6 +74,31 @@ void SpanTally::add_traced(const TraceSpan& span) {
                      .unfinished = !span.duration};
     // A negative number is none of the provider's own queues.
     queue.empty() ? tell(named) : count({ftrace_, -1 - static_cast<std::int32_t>(span.kind)}, named);
+}
+
+void SpanTally::add_annotated(const AnnotatedSpan& span) {
+    constexpr std::int32_t no_providers_number = apc::no_provider - 1;
+    if (!context_.selection.has_span({.time = span.time, .task = span.task})) {
+        return;
+    }
+    auto queue = annotated_queues_.find(span.queue);
+    if (queue == annotated_queues_.end()) {
+        queue = annotated_queues_.emplace(span.queue, static_cast<std::int32_t>(annotated_queues_.size())).first;
+    }
+    const std::string core = span.core ? std::to_string(*span.core) : "";
+    count({no_providers_number, queue->second}, {.kind = span.is_on_channel ? Span::Kind::call : Span::Kind::job,
+                                                 .provider = annotation_provider,
+                                                 .queue = span.queue,
+                                                 .name = span.name,
+                                                 .time = span.time,
+                                                 .duration = span.duration,
+                                                 .task = span.task,
+                                                 .instance = span.core,
+                                                 .instance_name = core,
+                                                 .id = span.id,
+                                                 .unfinished = span.unfinished,
+                                                 .colour = span.colour,
+                                                 .dependencies = span.dependencies});
 }
 
 void SpanTally::count(Queue queue, const Span& span) {

@@ -13,6 +13,7 @@ public:
     void on_span(const SpanRecord& span) override;
     /// One that has passed the filters. Those with no queue only go to the observer.
     void add_traced(const TraceSpan& span);
+    void add_annotated(const AnnotatedSpan& span);
 
     /// After the session's, which lists the providers.
     void finish(Report& report);
@@ -33,6 +34,7 @@ private:
     const TallyContext& context_;
     std::int32_t ftrace_;
     std::map<std::int32_t, std::vector<Outage>> outages_; ///< by provider
+    std::map<std::string, std::int32_t, std::less<>> annotated_queues_;
     std::map<std::pair<Queue, std::string>, Entry> spans_;
 };
 

@@ -1,5 +1,6 @@
 #include "tools/report/survey.hpp"
 
+#include "tools/annotate/annotation_reader.hpp"
 #include "tools/trace/span_finder.hpp"
 #include "tools/trace/trace_reader.hpp"
 
@@ -8,7 +9,7 @@
 namespace gharial::tools {
 namespace {
 
-class Surveyor final : public Sink, public TraceSink {
+class Surveyor final : public Sink, public TraceSink, public AnnotationSink {
 public:
     Surveyor(const Capture& capture, const std::vector<std::string>& during, Survey& found)
         : capture_(capture), during_(during), found_(found) {}
@@ -44,6 +45,19 @@ public:
         }
     }
 
+    void on_annotated_span(const AnnotatedSpan& span) override {
+        add_span(std::string(span.queue), span.name, span.time, span.duration);
+        add_annotator(span.task);
+    }
+    void on_marker(const Marker& marker) override { add_annotator(marker.task); }
+    std::int32_t on_annotated_counter(const CounterLabel& label) override { return label.per_cpu ? per_cpu_key : 0; }
+    void on_annotated_value(const ValuePlace& place, std::int64_t /*value*/) override {
+        if (place.key == per_cpu_key) {
+            found_.cpus.insert(place.instance);
+        }
+        add_annotator({.pid = place.task});
+    }
+
     void add_span(std::string queue, std::string_view name, Time time, std::int64_t duration) {
         const auto added = found_.spans.try_emplace({std::move(queue), std::string(name)});
         auto& entry = *added.first;
@@ -67,6 +81,10 @@ public:
     }
 
 private:
+    static constexpr std::int32_t per_cpu_key = 1;
+
+    void add_annotator(Task task) { add_task({task.pid, task.tid > 0 ? task.tid : -1}); }
+
     void add_activity(std::int32_t cpu, Task task) {
         found_.cpus.insert(cpu);
         add_task(task);
@@ -84,7 +102,9 @@ Survey survey(const Capture& capture, const std::vector<std::string>& during) {
     Surveyor surveyor(capture, during, found);
     KernelSymbols kernel;
     TraceStore store(capture.index());
-    found.duration = capture.replay({found.processes.get(), &kernel, &store, &surveyor}, Depth::everything).latest;
+    AnnotationIndex index;
+    found.duration =
+        capture.replay({found.processes.get(), &kernel, &store, &surveyor, &index}, Depth::everything).latest;
     found.processes->settle();
 
     TraceReader reader(capture, store, *found.processes, kernel);
@@ -92,7 +112,10 @@ Survey survey(const Capture& capture, const std::vector<std::string>& during) {
         surveyor.add_span(std::string(queue_name_of(span.kind)), span.name, span.time, span.duration.value_or(0));
         surveyor.add_task(span.task);
     });
-    reader.read({&surveyor, &calls});
+    AnnotationReader annotations(capture, index, found.duration, surveyor);
+    reader.read({&surveyor, &calls, &annotations});
+    annotations.read();
+    found.duration = std::max(found.duration, annotations.duration());
     reader.threads().give_names_to(*found.processes);
     for (auto& [tid, pid] : found.pids) {
         pid = pid >= 0 ? pid : reader.threads().pid_of(tid);

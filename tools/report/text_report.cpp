@@ -13,6 +13,7 @@ std::string text_report(const Report& report, const TextLayout& layout) {
     add_counters_text(report, page);
     add_frequencies_text(report, page);
     add_spans_text(report, page);
+    add_markers_text(report, page);
     add_providers_text(report, page);
     add_messages_text(report, page);
     return page.text();

@@ -13,6 +13,7 @@ void add_kernel_events_text(const Report& report, TextPage& page);
 void add_counters_text(const Report& report, TextPage& page);
 void add_frequencies_text(const Report& report, TextPage& page);
 void add_spans_text(const Report& report, TextPage& page);
+void add_markers_text(const Report& report, TextPage& page);
 void add_providers_text(const Report& report, TextPage& page);
 void add_messages_text(const Report& report, TextPage& page);
 

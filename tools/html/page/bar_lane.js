@@ -9,11 +9,20 @@ import { occupancy } from './occupancy.js';
  * @property {number} height
  * @property {(row: number) => string} colour
  * @property {(row: number) => string} [label]
+ * @property {(row: number) => string} [ink] of the label
  * @property {(row: number) => import('./dom.js').Child[]} describe
  * @property {(row: number) => boolean} [isFaded]
  */
 
 /** @typedef {import('./occupancy.js').Strip & Look} Bars */
+
+/**
+ * @param {Bars} bars
+ * @param {number} row
+ */
+function inkOf(bars, row) {
+  return bars.isFaded?.(row) ? themed('muted') : (bars.ink?.(row) ?? INK);
+}
 
 /**
  * Neighbouring pixels of one key make one bar, which is as high as each pixel is full.
@@ -40,7 +49,7 @@ function paint(context, bars, { fill, owner }, { top, isWide }) {
     }
     if (!bars.label || filled < 0.85 * (right - left)) continue;
     context.globalAlpha = 1;
-    context.fillStyle = bars.isFaded?.(row) ? themed('muted') : INK;
+    context.fillStyle = inkOf(bars, row);
     drawFitted(context, bars.label(row), left + 4, top + height / 2 + 0.5, right - left - 8);
   }
 }

@@ -19,6 +19,7 @@ export class Capture {
     this.waits = new Rows(packed, 'waits');
     this.runs = new Rows(packed, 'runs');
     this.spans = new Rows(packed, 'spans');
+    this.markers = new Rows(packed, 'markers');
     this.counters = readCounters(packed);
     this.runsByCpu = rowsBy(this.runs.place);
   }

@@ -24,6 +24,23 @@ export function fillColour(index) {
 }
 
 /**
+ * The colour that a program chose, if it did.
+ * @param {number} number 0, or one more than 0xRRGGBB
+ */
+export function givenColour(number) {
+  return number === 0 ? undefined : `#${(number - 1).toString(16).padStart(6, '0')}`;
+}
+
+/**
+ * Text on such a colour.
+ * @param {number} number
+ */
+export function inkOn(number) {
+  const [red, green, blue] = [16, 8, 0].map((shift) => ((number - 1) >> shift) & 255);
+  return number !== 0 && 0.3 * red + 0.59 * green + 0.11 * blue < 128 ? '#fff' : INK;
+}
+
+/**
  * Warm on the CPU and cool off it, with the kernel apart. A name always has the same shade.
  * @param {string} name
  * @param {'on' | 'off' | 'kernel'} kind

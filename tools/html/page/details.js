@@ -1,7 +1,8 @@
 // The report's other tables, which are of the whole capture.
 
 import { byId, el } from './dom.js';
-import { duration, quantity } from './format.js';
+import { duration, moment, quantity } from './format.js';
+import { addImageCard } from './image_card.js';
 import { shareBar, Table } from './table.js';
 
 /** @typedef {import('./types.js').Report} Report */
@@ -63,6 +64,36 @@ function addDurations(report) {
   ]);
 }
 
+/**
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => number} value
+ * @returns {import('./table.js').Column<Row>}
+ */
+function momentColumn(title, value) {
+  return { title, style: 'number', value, cell: (row) => moment(value(row)) };
+}
+
+/** @param {import('./capture.js').Capture} capture */
+function addAnnotations({ report, header, spans }) {
+  addCard('markers', 'Markers', report.markers, [
+    { title: 'Text', value: (marker) => marker.text || '(no text)' },
+    { title: 'Count', style: 'number', value: (marker) => marker.count },
+    momentColumn('First', (marker) => marker.first_ns),
+    momentColumn('Last', (marker) => marker.last_ns),
+  ]);
+  addImageCard(header.images);
+  const job = (/** @type {number} */ row) => header.jobs[spans.thread[row] - 1];
+  addCard('jobs', 'Jobs', [...spans.thread.keys()].filter(job), [
+    { title: 'Name', value: (row) => header.span_names[spans.what[row]] },
+    { title: 'Track', value: (row) => header.tracks[spans.place[row]].name },
+    momentColumn('Start', (row) => spans.start[row]),
+    timeColumn('Time', (row) => spans.weight[row]),
+    { title: 'Job', style: 'number', value: (row) => job(row).id, cell: (row) => String(job(row).id) },
+    { title: 'After', style: 'minor', value: (row) => job(row).after.join(', ') },
+  ]);
+}
+
 /** @param {Report} report */
 function addFrequencies(report) {
   const rows = report.frequencies.flatMap(({ cluster, times }) => {
@@ -106,10 +137,12 @@ function addCounters(report) {
 }
 
 /** @param {import('./capture.js').Capture} capture */
-export function showDetails({ report, header }) {
+export function showDetails(capture) {
+  const { report, header } = capture;
   addCounters(report);
   addFrequencies(report);
   addDurations(report);
+  addAnnotations(capture);
   addCard(
     'events',
     'Kernel events',

@@ -1,4 +1,4 @@
-// Stretches of time, in columns: samples, waits, runs on a core, or spans.
+// Stretches of time, in columns: samples, waits, runs on a core, spans, or markers.
 
 export class Rows {
   /**
@@ -13,11 +13,13 @@ export class Rows {
     this.length = packed.numbers(`${name}.length`, Float64Array);
     /** Samples, or the nanoseconds of the length that were taken. */
     this.weight = packed.numbers(`${name}.weight`, Float64Array);
+    /** In a span: 0, or one more than the index of its job. */
     this.thread = packed.ids(`${name}.thread`);
-    /** The CPU of a run, the reason for a wait, or the track of a span. */
+    /** The CPU of a run, the reason for a wait, the track of a span, or who set a marker. */
     this.place = packed.ids(`${name}.place`);
-    /** The stack of a sample or a wait, or the name of a span. */
+    /** The stack of a sample or a wait, the name of a span, or the text of a marker. */
     this.what = packed.ids(`${name}.what`);
+    /** In a span or a marker: 0, or one more than its colour. */
     this.line = packed.ids(`${name}.line`);
     this.count = this.start.length;
     this.longest = 0;

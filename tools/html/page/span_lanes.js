@@ -1,9 +1,10 @@
-// The timeline's group of spans, with a lane for each queue.
+// The timeline's groups of spans, with a lane for each queue.
 
 import { barLane } from './bar_lane.js';
-import { fillColour } from './colours.js';
+import { fillColour, givenColour, inkOn } from './colours.js';
 import { el, swatch } from './dom.js';
 import { duration } from './format.js';
+import { markerLanes } from './marker_lanes.js';
 import { rowsBy } from './rows.js';
 
 const DEEPEST = 8;
@@ -25,31 +26,54 @@ function levelsOf({ start, length }, members) {
   return levels.map((level) => level.members);
 }
 
+/** @param {import('./types.js').Header['jobs'][number] | undefined} job */
+function jobText(job) {
+  return job && `; job ${job.id}${job.after.length > 0 ? `, after ${job.after.join(', ')}` : ''}`;
+}
+
 /**
+ * What programs said of themselves, and then all other spans.
  * @param {import('./capture.js').Capture} capture
- * @returns {import('./lane.js').Group}
+ * @returns {import('./lane.js').Group[]}
  */
-export function spanGroup(capture) {
+export function spanGroups(capture) {
   const { spans: rows, header } = capture;
+  const colour = (/** @type {number} */ row) => givenColour(rows.line[row]) ?? fillColour(rows.what[row]);
   /** @type {(members: number[]) => import('./bar_lane.js').Bars} */
   const level = (members) => ({
     rows,
     members,
     key: rows.what,
     height: 17,
-    colour: (row) => fillColour(rows.what[row]),
+    colour,
+    ink: (row) => inkOn(rows.line[row]),
     label: (row) => header.span_names[rows.what[row]],
     describe: (row) => [
-      swatch(fillColour(rows.what[row])),
+      swatch(colour(row)),
       `${header.span_names[rows.what[row]]}: ${duration(rows.weight[row])}`,
+      jobText(header.jobs[rows.thread[row] - 1]),
       rows.slot > 0 && ` with those that began within ${duration(rows.slot)}`,
     ],
   });
   const lanes = [...rowsBy(rows.place)].map(([track, members]) => {
     const { provider, name } = header.tracks[track];
-    const text = provider ? `${provider}: ${name}` : name;
+    const isAnnotated = provider === 'annotate';
+    const text = provider && !isAnnotated ? `${provider}: ${name}` : name;
     const label = () => el('div', { class: 'label', title: text }, el('span', {}, text));
-    return { id: `track ${track}`, text, make: () => barLane(label(), levelsOf(rows, members).map(level)) };
+    return {
+      id: `track ${track}`,
+      text,
+      isAnnotated,
+      make: () => barLane(label(), levelsOf(rows, members).map(level)),
+    };
   });
-  return { title: 'Spans', lanes: lanes.sort((a, b) => a.text.localeCompare(b.text)), atFirst: 8 };
+  lanes.sort((a, b) => a.text.localeCompare(b.text));
+  return [
+    {
+      title: 'Annotations',
+      lanes: [...markerLanes(capture), ...lanes.filter((lane) => lane.isAnnotated)],
+      atFirst: 12,
+    },
+    { title: 'Spans', lanes: lanes.filter((lane) => !lane.isAnnotated), atFirst: 8 },
+  ];
 }

@@ -5,7 +5,7 @@ import { byId } from './dom.js';
 import { LaneList } from './lane_list.js';
 import { lossGroup } from './loss_lane.js';
 import { drawRuler } from './ruler.js';
-import { spanGroup } from './span_lanes.js';
+import { spanGroups } from './span_lanes.js';
 import { coreGroup, threadGroup } from './thread_lanes.js';
 import { followKeys, followPointer } from './timeline_input.js';
 import { Viewport } from './viewport.js';
@@ -49,7 +49,7 @@ export function showTimeline(capture, state) {
       coreGroup(capture, state),
       frequencyGroup(capture.counters),
       threadGroup(capture, state),
-      spanGroup(capture),
+      ...spanGroups(capture),
       ...providerGroups(capture.counters),
     ],
     state,

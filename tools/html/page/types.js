@@ -18,6 +18,10 @@
  * @property {boolean} is_patchy a filter left out stretches of time
  * @property {{provider: string, name: string}[]} tracks
  * @property {string[]} span_names
+ * @property {{id: number, after: number[]}[]} jobs
+ * @property {string[]} marker_texts
+ * @property {string[]} annotators the threads that set markers or sent images
+ * @property {Image[]} images in time order
  * @property {CounterHeader[]} counters
  * @property {Silence[]} silences
  * @property {Loss[]} losses
@@ -27,6 +31,16 @@
 /** @typedef {{pid: number, tid: number, name: string}} Thread */
 /** @typedef {{provider: string, instance: number, from: number, to: number}} Silence instance -1 is all of them */
 /** @typedef {{provider: string, time: number, count: number}} Loss */
+
+/**
+ * @typedef {object} Image
+ * @property {number} time
+ * @property {number} from one of the annotators
+ * @property {string} text
+ * @property {string} format
+ * @property {number} bytes
+ * @property {string | null} data in base64, unless the page had no room
+ */
 
 /**
  * @typedef {object} CounterHeader
@@ -55,6 +69,7 @@
  * @property {Record<string, CounterFigures>} counters
  * @property {Record<string, string>} refused
  * @property {(Durations & Percentiles & {provider: string, queue: string, name: string})[]} spans
+ * @property {{text: string, count: number, first_ns: number, last_ns: number}[]} markers
  * @property {{cluster: string, times: {hz: number, time_ns: number}[]}[]} frequencies
  * @property {number} lost
  * @property {Record<string, number>} lost_by_cause
