@@ -289,7 +289,8 @@ def test_a_bad_address_is_named(sockets, tmp_path, option, expected):
 
 
 def tcp_listeners():
-    lines = [line.split() for name in ("tcp", "tcp6") for line in Path("/proc/thread-self/net", name).open()]
+    tables = "".join(Path("/proc/thread-self/net", name).read_text() for name in ("tcp", "tcp6"))
+    lines = [line.split() for line in tables.splitlines()]
     return {line[1] for line in lines if line[3] == "0A"}
 
 

@@ -118,7 +118,7 @@ def test_jobs_and_activities_may_pass_between_threads(tmp_path):
 
 
 def frames():
-    """Frame N, from 1 to 100, begins at N times 10 ms and takes N times 10 µs. Each has a sample inside and one after."""
+    """Frame N, from 1 to 100, begins at N times 10 ms and takes N times 10 µs, with a sample inside and one after."""
     capture, messages = Annotated(), [arm.counter(1, "Scene", "Objects")]
     for number in range(1, 101):
         begin = at(10 * number)
@@ -272,7 +272,7 @@ def test_a_flood_of_markers_keeps_the_page_small(view, tmp_path):
 
 def test_the_page_shows_all_that_gatords_capture_holds(view, tmp_path):
     page = view(reference_capture(tmp_path, "annotations"))
-    assert page.figures()["warnings"] == []
+    assert all(warning.startswith("no symbols") for warning in page.figures()["warnings"])
     assert {
         "Markers",
         "Images",

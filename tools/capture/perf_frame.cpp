@@ -77,7 +77,7 @@ bool PerfFrameDecoder::wanted(std::uint32_t type) const {
         return type < first_user_type;
     }
     return type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2 || type == PERF_RECORD_COMM ||
-           type == PERF_RECORD_FORK;
+           type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT;
 }
 
 void PerfFrameDecoder::decode_record(Cursor& block, std::int32_t cpu) {

@@ -7,6 +7,7 @@ import { occupancy } from './occupancy.js';
 /**
  * @typedef {object} Look
  * @property {number} height
+ * @property {number} [least] the height of a bar that fills next to nothing of its pixel
  * @property {(row: number) => string} colour
  * @property {(row: number) => string} [label]
  * @property {(row: number) => string} [ink] of the label
@@ -32,7 +33,7 @@ function inkOf(bars, row) {
  * @param {{top: number, isWide: (row: number) => boolean}} layout
  */
 function paint(context, bars, { fill, owner }, { top, isWide }) {
-  const { key, height } = bars;
+  const { key, height, least = 2 } = bars;
   for (let left = 0, right = 1; left < owner.length; left = right++) {
     const row = owner[left];
     if (row < 0) continue;
@@ -43,7 +44,7 @@ function paint(context, bars, { fill, owner }, { top, isWide }) {
     context.fillStyle = bars.colour(row);
     let filled = 0;
     for (let x = left; x < right - Number(isWide(row) && right - left > 3); x++) {
-      const level = isWide(row) ? height : Math.max(Math.min(fill[x] * 1.05, 1) * height, 2);
+      const level = isWide(row) ? height : Math.max(Math.min(fill[x] * 1.05, 1) * height, least);
       context.fillRect(x, top + height - level, 1, level);
       filled += level / height;
     }

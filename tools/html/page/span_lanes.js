@@ -45,6 +45,7 @@ export function spanGroups(capture) {
     members,
     key: rows.what,
     height: 17,
+    least: 8,
     colour,
     ink: (row) => inkOn(rows.line[row]),
     label: (row) => header.span_names[rows.what[row]],
