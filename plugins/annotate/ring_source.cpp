@@ -147,7 +147,11 @@ private:
         socklen_t size = sizeof link.peer;
         ::getsockopt(link.socket.fd(), SOL_SOCKET, SO_PEERCRED, &link.peer, &size);
         if (!has_room_for(link.peer)) {
-            give_turns(); // some may have ended
+            // Some may have ended.
+            for (auto& [fd, other] : links_) {
+                hear(other);
+            }
+            give_turns();
         }
         if (has_room_for(link.peer) && watch(link.socket)) {
             const int fd = link.socket.fd();
@@ -205,11 +209,11 @@ private:
             allowances_.lose(link.peer.pid, "it does not speak version 1 of the protocol of gharial's library");
             return hang_up(link);
         }
-        ProgramIds ids(host_, spare_ids_, link.peer.pid, hello.pid);
+        const ProgramIds ids(host_, spare_ids_, link.peer.pid, hello.pid);
         RingProcess process{.context = context_,
                             .allowances = allowances_,
                             .allowance = allowances_.of(ids.pid()),
-                            .ids = std::move(ids),
+                            .ids = ids,
                             .earliest = started_at_};
         link.program = std::make_unique<RingProgram>(std::move(process), std::move(*memory), hello.lost_before);
         if (!buffer_) {

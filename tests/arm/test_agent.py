@@ -20,6 +20,7 @@ def steps():
         "static": f"{STATIC_GHARIAL} record --kernel no --compress --user nobody {PROFILE}",
         "static_isolated": f"{STATIC_GHARIAL} record --kernel no --board /payload/isolated.yaml {PROFILE}",
         "doctor": "gharial doctor --json",
+        "annotated": "gharial record -F 0 --kernel no -- annotated 'threads t 8' 'count Up 100' fork 'spans s 9' crash",
         "counters": """
             gharial record -F 0 --poll-rate 20 -C 'Linux_meminfo_*,Linux_net_rx_packets,hwmon_nvme*' -- \
                 sh -c 'sleep 0.3; ping -q -c 5 -i 0.01 127.0.0.1; dd if=/dev/zero of=/tmp/big bs=1M count=16; sleep 0.3'
@@ -135,3 +136,9 @@ def test_a_user_records_system_wide_where_that_is_allowed(guest):
     assert samples_in(result, "outer", "total") > 25
     # The idle task, which only a system-wide capture sees.
     assert any(thread["pid"] == 0 for thread in result["threads"])
+
+
+def test_the_annotation_library_is_heard_across_threads_a_fork_and_a_crash(guest):
+    result = guest["annotated"].report()
+    assert {span["name"]: span["count"] for span in result["spans"]} == {"t": 800, "s": 9, "parent": 1}
+    assert (result["counters"]["Test: Up"]["sum"], result["lost"]) == (5050, 0)

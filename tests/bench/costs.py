@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotation_costs import compare_annotations
 from measuring import BUILD, Cost, print_row, take_turns
 from report_costs import compare_reports
 
@@ -73,12 +74,16 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--tracepoints", action="store_true", help="only that comparison")
     parser.add_argument("--report", action="store_true", help="only the costs of reading a capture")
+    parser.add_argument("--annotations", action="store_true", help="only the annotation library's costs")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the million samples here, for later runs")
     arguments = parser.parse_args()
     rounds = arguments.rounds
     if os.geteuid() != 0:
         sys.exit("system-wide sampling needs root: sudo ./dev bench")
 
+    if arguments.annotations:
+        with tempfile.TemporaryDirectory() as name:
+            return compare_annotations(rounds, Path(name))
     print("| Work | gharial | perf | Ratio: median (range) |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -103,6 +108,7 @@ def main() -> None:
         )
         compare_tracing(rounds, folder)
         compare_reports(rounds, folder, arguments.keep)
+        compare_annotations(rounds, folder)
 
 
 if __name__ == "__main__":

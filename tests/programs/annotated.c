@@ -7,6 +7,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +55,17 @@ static void count_up_to(const char* name, long last) {
     }
 }
 
+/* One job on each side of every power of two up to 2^32, named after its length. */
+static void write_jobs(void) {
+    CAM_TRACK(1, 1, -1, "Jobs");
+    for (unsigned job = 2; job < 2 * 33; ++job) {
+        const unsigned long long length = (1ULL << job / 2) - job % 2;
+        char name[24];
+        snprintf(name, sizeof name, "%llu", length);
+        CAM_JOB(1, job, name, 1, gator_get_time(), length, ANNOTATE_RED);
+    }
+}
+
 static void write_image(const char* text, long size) {
     char* bytes = calloc(size, 1);
     bytes[0] = 'B';
@@ -68,10 +80,26 @@ static void* work(void* name) {
     return NULL;
 }
 
-static void* work_and_stay(void* name) {
-    work(name);
+struct stayer {
+    const char* name;
+    sem_t* has_worked;
+};
+
+static void* work_and_stay(void* given) {
+    const struct stayer* stayer = given;
+    work((void*)stayer->name);
+    sem_post(stayer->has_worked);
     pause();
     return NULL;
+}
+
+static void leave_a_thread(const char* name) {
+    static sem_t has_worked;
+    struct stayer stayer = {name, &has_worked};
+    pthread_t thread;
+    sem_init(&has_worked, 0, 0);
+    pthread_create(&thread, NULL, work_and_stay, &stayer);
+    sem_wait(&has_worked);
 }
 
 /* Eight at a time, so that later ones take over the rings of earlier ones. */
@@ -113,6 +141,7 @@ static void forbid_system_calls(void) {
                                   ALLOW(SYS_clock_gettime),
                                   BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)};
     const struct sock_fprog program = {sizeof rules / sizeof rules[0], rules};
+    prctl(PR_SET_DUMPABLE, 0);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
         fail("no seccomp");
     }
@@ -140,13 +169,14 @@ static int take_annotating_step(const char* verb, const char* name, long number)
         ANNOTATE_NAME_CHANNEL(0, 0, name);
     } else if (strcmp(verb, "text") == 0) {
         ANNOTATE(name);
+    } else if (strcmp(verb, "jobs") == 0) {
+        write_jobs();
     } else if (strcmp(verb, "image") == 0) {
         write_image(name, number);
     } else if (strcmp(verb, "threads") == 0) {
         run_threads(name, number);
     } else if (strcmp(verb, "thread") == 0) {
-        pthread_t thread;
-        pthread_create(&thread, NULL, work_and_stay, strdup(name));
+        leave_a_thread(name);
     } else {
         return 0;
     }

@@ -141,7 +141,7 @@ GHARIAL_ANNOTATE_INLINE void gharial_gator_job_needs(uint32_t view, uint32_t job
     gator_cam_job_set_dependencies(view, job, when, GHARIAL_GATOR_NONE, 1, &other);
 }
 
-#define ANNOTATE_DEFINE extern int gharial_gator_needs_no_definition
+#define ANNOTATE_DEFINE struct gharial_gator_needs_no_definition
 #define ANNOTATE_SETUP gator_annotate_setup()
 
 /* A text lasts until the next one on its channel. Channels and groups belong to a thread. */
