@@ -14,7 +14,7 @@ build_packages=(
 test_packages=(
     python3 python3-pytest python3-pytest-xdist binutils util-linux procps zstd clang lld dwz libdebuginfod1
     iproute2 openssh-client openssh-server tmux
-    rustc g++-12-multilib libc++-dev libc++abi-dev
+    qemu-system-arm rustc g++-12-multilib libc++-dev libc++abi-dev
     chromium chromium-driver python3-selenium fonts-dejavu-core
     make dpkg-dev file groff-base bash-completion
 )

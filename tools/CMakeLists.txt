@@ -13,6 +13,7 @@ target_link_libraries(gharial_reader
   PRIVATE gharial_apc nlohmann_json::nlohmann_json PkgConfig::elfutils PkgConfig::traceevent PkgConfig::zstd
     ZLIB::ZLIB ${GHARIAL_IBERTY} ${CMAKE_DL_LIBS})
 
+add_subdirectory(barman)
 add_subdirectory(diff)
 add_subdirectory(export)
 add_subdirectory(flame)
@@ -24,7 +25,7 @@ add_subdirectory(remote)
 gharial_sources_in(sources cli)
 add_executable(gharial-tools ${sources})
 target_link_libraries(gharial-tools PRIVATE gharial_reader gharial_diff gharial_export gharial_flame gharial_html
-  gharial_live gharial_plugin gharial_remote CLI11::CLI11)
+  gharial_barman gharial_live gharial_plugin gharial_remote CLI11::CLI11)
 set_target_properties(gharial-tools PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_BIN_DIR})
 # Parsing a command line needs no speed, and optimising CLI11 takes half a minute.
 target_compile_options(gharial-tools PRIVATE -O0)

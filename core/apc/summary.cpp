@@ -3,6 +3,8 @@
 #include "core/base/clock.hpp"
 #include "core/base/format.hpp"
 
+#include <gharial/parse.hpp>
+
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -12,8 +14,8 @@ namespace {
 void write_attributes(FrameBuffer& out, std::map<std::string, std::string> attributes) {
     utsname system{};
     ::uname(&system);
-    attributes["uname"] = formatted("{} {} {} {} {} GNU/Linux", system.sysname, system.nodename, system.release,
-                                    system.version, system.machine);
+    attributes.try_emplace("uname", formatted("{} {} {} {} {} GNU/Linux", system.sysname, system.nodename,
+                                              system.release, system.version, system.machine));
     attributes["PAGESIZE"] = std::to_string(::sysconf(_SC_PAGESIZE));
     attributes.erase(""); // it would end the list
     // gatord gives these first.
@@ -30,6 +32,14 @@ void write_attributes(FrameBuffer& out, std::map<std::string, std::string> attri
     out.str("");
 }
 
+std::uint64_t reading_at_start(clockid_t clock, const CaptureInfo& info, std::uint64_t start) {
+    if (const auto date = info.attributes.find(imported_date_attribute); date != info.attributes.end()) {
+        return clock == CLOCK_REALTIME ? to_unsigned(date->second).value_or(0) : start;
+    }
+    const std::uint64_t since_start = now() - start;
+    return clock == CLOCK_MONOTONIC_RAW ? start : read_clock(clock) - since_start;
+}
+
 } // namespace
 
 void write_summary(FrameBuffer& out, const CaptureInfo& info, std::uint64_t start) {
@@ -37,8 +47,7 @@ void write_summary(FrameBuffer& out, const CaptureInfo& info, std::uint64_t star
     out.p32(static_cast<std::int32_t>(apc::SummaryMessage::summary));
     out.str(apc::newline_canary);
     for (const clockid_t clock : {CLOCK_REALTIME, CLOCK_BOOTTIME, CLOCK_MONOTONIC_RAW, CLOCK_MONOTONIC}) {
-        const std::uint64_t since_start = now() - start;
-        out.p64(static_cast<std::int64_t>(clock == CLOCK_MONOTONIC_RAW ? start : read_clock(clock) - since_start));
+        out.p64(static_cast<std::int64_t>(reading_at_start(clock, info, start)));
     }
     write_attributes(out, info.attributes);
     out.end_frame();

@@ -133,6 +133,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     app.add_subcommand("top", "Watch counters and hot functions, live");
     app.add_subcommand("metrics", "Serve counters to Prometheus");
     app.add_subcommand("plugin", "Start a new provider, or check one");
+    app.add_subcommand("import", "Make a capture from a dump of barman, the bare-metal agent");
+    app.add_subcommand("barman-config", "Make barman's configuration header from barman.xml");
     add_serve(serve, arguments);
     add_record(record, arguments);
     list.add_option("pattern", arguments.patterns, "Only counters that these globs match")->type_name("");

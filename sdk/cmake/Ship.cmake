@@ -34,7 +34,7 @@ function(gharial_ship_as_one name folder)
 endfunction()
 
 gharial_ship_folder(include/gharial include/gharial)
-foreach(folder IN ITEMS src testing template examples annotate)
+foreach(folder IN ITEMS src testing template examples annotate barman)
   gharial_ship_folder(${folder} share/gharial/sdk/${folder})
 endforeach()
 gharial_ship_as_one(wrapper.cpp src)

@@ -29,6 +29,9 @@ int run(int argc, char** argv) {
     if (verb == "diff") {
         return run_diff(argc, argv);
     }
+    if (verb == "import" || verb == "barman-config") {
+        return (verb == "import" ? run_import : run_barman_config)(argc, argv);
+    }
     if (verb == "plugin") {
         return run_plugin(argc, argv);
     }

@@ -1,6 +1,7 @@
 // Where tables come from. They are the agent's own files, not the machine's, so --root does not apply.
 
 #include <gharial/files.hpp>
+#include <gharial/pmu/built_in.hpp>
 #include <gharial/pmu/encoding.hpp>
 #include <gharial/pmu/names.hpp>
 #include <gharial/pmu/tables.hpp>
@@ -96,6 +97,16 @@ std::string bytes_of(const fs::path& file) {
 }
 
 } // namespace
+
+Tables load_built_in_tables(Family family) {
+    Tables tables;
+    for (const BuiltInTable& table : built_in_tables) {
+        if (table.path.starts_with(folder_of(family))) {
+            tables.add(table.text, std::string(table.path));
+        }
+    }
+    return tables;
+}
 
 Tables load_tables(const Host& host, Family family, const UsersTables& users) {
     const std::vector<fs::path> files = dropped_in_files(host, users.directory);
