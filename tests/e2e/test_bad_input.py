@@ -49,7 +49,7 @@ def assert_refused(tmp_path, arguments, expected):
         ("--session deep.yaml", "deep.yaml"),
         ("--board missing", "missing: "),
         ("--board board.yaml", "board.yaml:2: unknown key 'enabeld'"),
-        ("--board tight.yaml", "tight.yaml:1: memory is 256.0 KiB, but this capture's 3 buffers need"),
+        ("--board tight.yaml", "tight.yaml:1: memory is 256.0 KiB, but this capture's 4 buffers need"),
         ("-E cut.xml", "cut.xml:"),
         ("-E slots.xml", "slots.xml:4: "),
         ("-E regex.xml", "regex.xml:2: filesystem_x: "),

@@ -17,6 +17,7 @@ def test_reference_capture(tmp_path, name):
 
     assert figures["complete"]
     assert figures["samples_by_event"] == expected["samples_by_event"]
+    expected["counters"] |= expected.get("annotation_counters", {})
     # That decoder applies no counter's `arg` or `regex`. test_trace.py checks these three against their events.
     from_fields = {"ftrace_ext4_ext4_da_write", "ftrace_test_fdatasync", "ftrace_test_xmit"}
     assert figures["counters"].keys() == expected["counters"].keys()
