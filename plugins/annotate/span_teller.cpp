@@ -6,9 +6,9 @@ namespace gharial::annotate {
 
 void SpanTeller::add(const annotate_wire::Hello& from, const annotate_wire::Message& message) {
     using Type = annotate_wire::Type;
-    constexpr std::size_t longest_name = 255;
+    constexpr std::size_t longest_span_name = 255;
     const auto time = static_cast<std::uint64_t>(message.time.value_or(0));
-    const auto begun = [&] { return Open{time, std::string(message.text.substr(0, longest_name))}; };
+    const auto begun = [&] { return Open{time, std::string(message.text.substr(0, longest_span_name))}; };
     const Key channel{false, from.pid, from.tid, message.id};
     const Key job{true, from.pid, message.view, message.id};
     switch (message.type) {
