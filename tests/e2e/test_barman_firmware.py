@@ -71,7 +71,7 @@ def test_tasks_idle_time_and_custom_counters(firmware):
     assert threads["heavy"]["samples"] / figures["samples"] == pytest.approx(0.75, abs=0.025)
     assert (threads["light"]["tid"], threads["light"]["context_switches"]) == (7, ROUNDS - 1)
     assert threads["heavy"]["context_switches"] == ROUNDS
-    idle = spans(figures)["Cores", "idle"]
+    idle = spans(figures)["Idle", "idle"]
     assert idle["count"] == NAPS and 0.8 * TICK_NS < idle["max_ns"] < TICK_NS
     used, ticks = figures["counters"]["Battery: Used"], figures["counters"]["Work: Ticks"]
     assert (used["units"], used["multiplier"], used["class"]) == ("C", 0.001, "delta")
@@ -95,7 +95,7 @@ def test_the_pmu_counts_or_says_that_it_does_not(firmware):
     # QEMU's cycle is 1 ns, and here each instruction takes 8.
     counted = (figures["samples"] - 1) * TICK_NS
     assert figures["counters"]["ARMv8_Cortex_A53_ccnt"]["sum"] == pytest.approx(counted, rel=0.001)
-    busy = counted - spans(figures)["Cores", "idle"]["total_ns"]
+    busy = counted - spans(figures)["Idle", "idle"]["total_ns"]
     assert figures["counters"]["ARMv8_Cortex_A53_INST_RETIRED"]["sum"] == pytest.approx(busy / 8, rel=0.005)
 
 

@@ -35,7 +35,7 @@ ProfileWriter::ProfileWriter(const Dump& dump, const Timeline& timeline, core::R
                             0, GHARIAL_ALL, GHARIAL_PERF_SAMPLER, {reinterpret_cast<const char*>(&attr), sizeof attr}});
     out_.take_fields(0, core::record::PerfIds{0, {perf_event_id}});
     if (has_kind(dump, DumpRecord::Kind::halt)) {
-        out_.take_fields(0, core::record::QueueName{idle_queue, "Cores"});
+        out_.take_fields(0, core::record::QueueName{idle_queue, "Idle"});
     }
 }
 
