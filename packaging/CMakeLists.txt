@@ -76,6 +76,10 @@ if(TARGET gharial-tools)
   list(APPEND whole "gharial-tools (= ${PROJECT_VERSION})")
 endif()
 
+install(TARGETS gharial_sampler_preload DESTINATION lib/gharial COMPONENT sampler)
+gharial_component(sampler "the thread sampler, for LD_PRELOAD" SUGGESTS gharial-tools)
+list(APPEND extras gharial-sampler)
+
 gharial_component(sdk "headers and sources for writing plugins" PORTABLE
   RECOMMENDS gharial-tools "cmake (>= 3.20)" "make | ninja-build" "g++ | c++-compiler" SUGGESTS pkg-config)
 

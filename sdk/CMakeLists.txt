@@ -27,6 +27,7 @@ add_subdirectory(annotate)
 add_subdirectory(annotate_wire)
 add_subdirectory(pmu)
 add_subdirectory(regex)
+add_subdirectory(sampler)
 include(cmake/GharialPlugin.cmake)
 include(cmake/Ship.cmake)
 

@@ -6,7 +6,7 @@ pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
 find_library(GHARIAL_IBERTY iberty REQUIRED)
 
-gharial_sources_in(sources capture process symbols unwind trace annotate report output)
+gharial_sources_in(sources capture process symbols unwind trace annotate sampler report output)
 add_library(gharial_reader STATIC ${sources})
 target_link_libraries(gharial_reader
   PUBLIC gharial_base gharial_events gharial::regex gharial::annotate_wire

@@ -15,6 +15,7 @@ from pathlib import Path
 from annotation_costs import compare_annotations
 from measuring import BUILD, Cost, print_row, take_turns
 from report_costs import compare_reports
+from sampler_costs import compare_sampler
 
 GHARIAL = [str(BUILD / "bin/gharial"), "record", "-o", "out"]
 PERF = ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "-z", "--no-bpf-event"]
@@ -109,6 +110,7 @@ def main() -> None:
         compare_tracing(rounds, folder)
         compare_reports(rounds, folder, arguments.keep)
         compare_annotations(rounds, folder)
+    compare_sampler(rounds)
 
 
 if __name__ == "__main__":

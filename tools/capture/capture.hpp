@@ -6,10 +6,13 @@
 
 namespace gharial::tools {
 
+class SamplerSource;
+
 /// A capture on disk, which can be replayed any number of times.
 class Capture {
 public:
-    /// Throws an Error if `directory` is not a capture. Damaged data is not an error: replay() reports it.
+    /// Throws an Error if `directory` is neither a capture nor a file of the thread sampler's. Damaged data is not an
+    /// error: replay() reports it.
     explicit Capture(std::string directory);
 
     /// One that is still arriving, and cannot be replayed. Its frames go to declarations() before any other sink.
@@ -22,15 +25,20 @@ public:
     const std::string& directory() const { return directory_; }
     const Manifest& manifest() const { return manifest_; }
     const CaptureIndex& index() const { return index_; }
+    /// Null without the thread sampler's data.
+    SamplerSource* sampler() const { return sampler_.get(); }
 
     Outcome replay(const Sinks& sinks, Depth depth) const;
 
 private:
+    Outcome replay_frames(const Sinks& sinks, Depth depth) const;
+
     std::string directory_;
     std::optional<RegularFile> data_;
     Manifest manifest_;
     CaptureIndex index_;
     SourceNames names_;
+    std::shared_ptr<SamplerSource> sampler_;
 };
 
 } // namespace gharial::tools

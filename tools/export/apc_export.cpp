@@ -11,6 +11,7 @@
 #include "tools/capture/export_notes.hpp"
 #include "tools/capture/kept_files.hpp"
 #include "tools/export/apc_frames.hpp"
+#include "tools/sampler/sampler_source.hpp"
 #include "tools/symbols/capture_binaries.hpp"
 
 #include <sys/stat.h>
@@ -166,6 +167,9 @@ std::vector<std::string> export_apc(const ExportRequest& request) {
     }
     if (type_at(request.output) != 0) {
         throw core::Error(request.output + " exists, and an export never replaces it; choose another name with -o");
+    }
+    if (SamplerSource::wrote(request.capture)) {
+        throw core::Error("plain APC has no place for the thread sampler's data; choose another format");
     }
     const Capture capture(request.capture);
     core::CaptureDirectory directory(request.output, core::CaptureDirectory::IfTaken::refuse);

@@ -1,5 +1,7 @@
 #include "tools/html/page_records.hpp"
 
+#include "tools/sampler/sampler_keys.hpp"
+
 #include <cmath>
 
 namespace gharial::tools {
@@ -71,7 +73,7 @@ void PageRecords::on_begin(const Capture& /*capture*/, const std::shared_ptr<con
 void PageRecords::on_sample(const ProfileSample& sample) {
     samples.add(sample.time, 0, 1,
                 {.thread = sample.thread, .what = sample.stack, .line = lines.number_of(sample.line)});
-    if (catalog->threads[sample.thread].task.tid != 0) {
+    if (catalog->threads[sample.thread].task.tid != 0 && sample.event->key != sampler_keys::wall_ticks) {
         sampled_runs.add(sample.time, cpu_place(sample.cpu), sample.thread);
     }
 }

@@ -4,6 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/format.hpp"
+#include "tools/sampler/sampler_source.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -47,7 +48,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
         if (!real || ::access(real->c_str(), W_OK) != 0) {
             fail(errno);
         }
-        if (core::is_part_of_capture(*real)) {
+        if (core::is_part_of_capture(*real) || SamplerSource::wrote(*real)) {
             throw core::Error(path_ + " is part of a capture, so it is not replaced");
         }
         destination_ = *real;

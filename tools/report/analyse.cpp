@@ -13,6 +13,7 @@
 #include "tools/report/run_tracker.hpp"
 #include "tools/report/span_tally.hpp"
 #include "tools/report/trace_tally.hpp"
+#include "tools/sampler/sampler_source.hpp"
 
 namespace gharial::tools {
 namespace {
@@ -44,7 +45,6 @@ void add_export_notes(const ExportNotes& notes, Report& report) {
 Report analyse(const std::string& directory, const AnalysisOptions& options, Observer* observer) {
     const SymbolOptions& symbols = options.symbols;
     const Capture capture(directory);
-    const Selection selection(capture, options.filters);
     const Summary summary = capture.index().summary().value_or(Summary{});
 
     Processes processes;
@@ -65,6 +65,10 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     Symbolizer symbolizer(binaries, kernel, image, jit, symbols.inlined_frames);
     Unwinder unwinder(binaries, target.machine);
     StackResolver resolver(capture.index(), processes, symbolizer, unwinder);
+    if (SamplerSource* sampler = capture.sampler()) {
+        sampler->name_calls_with({processes, symbolizer});
+    }
+    const Selection selection(capture, options.filters);
 
     NoObserver nobody;
     observer = observer != nullptr ? observer : &nobody;
@@ -114,6 +118,7 @@ Report analyse(const std::string& directory, const AnalysisOptions& options, Obs
     spans.finish(report);
     annotations.finish(report);
     aux.finish(report);
+    SamplerSource::add_switches(report);
     selection.finish(report);
     ids.rename_threads();
     report.symbol_sources = binaries.symbol_sources();

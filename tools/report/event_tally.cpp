@@ -1,6 +1,7 @@
 #include "tools/report/event_tally.hpp"
 
 #include "core/base/format.hpp"
+#include "tools/sampler/sampler_keys.hpp"
 
 #include <linux/perf_event.h>
 
@@ -29,6 +30,9 @@ std::string EventTally::event_name(const PerfEvent& event) const {
     const auto& counters = capture_.manifest().counters;
     if (const auto found = counters.find(event.key); found != counters.end()) {
         return found->second.name;
+    }
+    if (event.key == sampler_keys::wall_ticks || event.key == sampler_keys::cpu_ticks) {
+        return event.key == sampler_keys::wall_ticks ? "sampler:wall-time" : "sampler:cpu-time";
     }
     switch (event.type) {
     case PERF_TYPE_TRACEPOINT: return "tracepoint:" + tracepoint_name(event);

@@ -7,7 +7,7 @@ import { duration } from './format.js';
 import { markerLanes } from './marker_lanes.js';
 import { rowsBy } from './rows.js';
 
-const DEEPEST = 8;
+const DEEPEST = 48;
 
 /**
  * Puts each span on the first level that is free, so nested spans hang below their parents.
