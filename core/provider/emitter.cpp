@@ -32,7 +32,7 @@ void* Emitter::reserve_raw(std::uint32_t kind, record::RawHeader header, std::ui
         return nullptr;
     }
     std::memcpy(room, &header, sizeof header);
-    const bool is_description = kind == GHARIAL_RAW_STREAM && (flags & 2 /*GHARIAL_RAW_DESCRIPTION*/) != 0;
+    const bool is_description = kind == GHARIAL_RAW_STREAM && (flags & GHARIAL_RAW_DESCRIPTION) != 0;
     reserved_ = {is_description ? RecordType::stream_description : types[kind], size};
     return room + sizeof header;
 }

@@ -35,7 +35,7 @@ void SamplerStream::flush() {
         restate();
     }
     const auto size = static_cast<std::uint32_t>(unit_.size());
-    const std::uint32_t flags = GHARIAL_RAW_WAIT | (tid_ == 0 ? 2 /*GHARIAL_RAW_DESCRIPTION*/ : 0);
+    const std::uint32_t flags = GHARIAL_RAW_WAIT | (tid_ == 0 ? GHARIAL_RAW_DESCRIPTION : 0);
     if (void* room = host.raw(&gharial_host_raw::reserve, GHARIAL_RAW_STREAM, stream_, 0U, size, flags)) {
         std::memcpy(room, unit_.data(), size);
         host.raw(&gharial_host_raw::commit, size);

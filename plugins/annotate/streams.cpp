@@ -149,7 +149,7 @@ void Streams::flush() {
 // It waits, as each source has a buffer of its own behind it. So it fails only once the capture can take no more.
 bool Streams::write(std::uint32_t stream, std::string_view unit, bool is_description, std::uint64_t position) {
     const auto size = static_cast<std::uint32_t>(unit.size());
-    const std::uint32_t flags = GHARIAL_RAW_WAIT | (is_description ? 2 /*GHARIAL_RAW_DESCRIPTION*/ : 0);
+    const std::uint32_t flags = GHARIAL_RAW_WAIT | (is_description ? GHARIAL_RAW_DESCRIPTION : 0);
     void* room = host_.raw(&gharial_host_raw::reserve, GHARIAL_RAW_STREAM, stream, position, size, flags);
     if (room != nullptr) {
         std::memcpy(room, unit.data(), size);

@@ -8,13 +8,18 @@
 #define GHARIAL_EXT_RAW "gharial.raw/1"
 
 enum {
-    GHARIAL_RAW_PERF = 0,  /* whole perf records; `channel` is the CPU */
-    GHARIAL_RAW_AUX = 1,   /* aux data; `channel` is the CPU, `position` the aux offset of the first byte */
-    GHARIAL_RAW_STREAM = 2 /* bytes; `channel` is an open stream */
+    GHARIAL_RAW_PERF = 0, /* whole perf records; `channel` is the CPU */
+    GHARIAL_RAW_AUX = 1,  /* aux data; `channel` is the CPU, `position` the aux offset of the first byte */
+    /* Bytes; `channel` is an open stream. `position` is 0, but in the later units of a record that is too
+     * long for one: there it is their offset in it, and they are left out wherever its start is. */
+    GHARIAL_RAW_STREAM = 2
 };
 
 enum {
-    GHARIAL_RAW_WAIT = 1 /* wait for room; right when the source has a buffer that counts its own losses */
+    GHARIAL_RAW_WAIT = 1, /* wait for room; right when the source has a buffer that counts its own losses */
+    /* Of a stream: later units need this one, so every dump and rotated capture has it. Say those that
+     * still hold again when asked (ext/restate.h). */
+    GHARIAL_RAW_DESCRIPTION = 2
 };
 
 /* The largest unit. Any one perf record fits. */
