@@ -10,7 +10,7 @@
 /* The function of that name that the program would have called. */
 #define NEXT(name)                                                                                                     \
     __extension__({                                                                                                    \
-        static void* found;                                                                                            \
+        static void* found; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */                           \
         (__typeof__(&(name)))find_next(&found, #name);                                                                 \
     })
 
