@@ -36,6 +36,7 @@ RingProgram::State RingProgram::read(SharedMemory::Buffer& buffer, bool keeps_to
         }
         next_ring_ = (next_ring_ + 1) % rings_.size();
     }
+    process_.lose("it went on without this recorder, which was too slow to answer it");
     return State::gone;
 }
 

@@ -10,6 +10,7 @@ import socket
 import struct
 import subprocess
 import time
+from pathlib import Path
 
 from harness import PROGRAMS, STOCK_PROVIDERS, report, run, wait_until
 from recorder import Recorder
@@ -67,6 +68,12 @@ class Program:
             assert answer in ("on\n", "off\n"), f"{step} gave {answer!r}, and status {self.process.poll()}"
         return answer == "on\n"
 
+    def shared_words(self, place, count):
+        """From the control block that it shares with recorders."""
+        (path,) = (path for path in Path(f"/proc/{self.process.pid}/fd").iterdir() if "memfd" in os.path.realpath(path))
+        with path.open("rb") as memory:
+            return struct.unpack(f"<{count}I", os.pread(memory.fileno(), 4 * count, place))
+
     def wait_for(self, is_on):
         wait_until(lambda: self.do("ask") == is_on, "a recorder to come" if is_on else "the recorder to go")
 
@@ -103,10 +110,20 @@ def span(name):
     return timed(BEGIN, name) + timed(END)
 
 
+@contextlib.contextmanager
+def acting_as(user):
+    own = os.geteuid()
+    os.seteuid(own if user is None else user)
+    try:
+        yield
+    finally:
+        os.seteuid(own)
+
+
 class HandMadeProgram:
     """Shares one ring with the site's only recorder. Nothing stops it from breaking the rules."""
 
-    def __init__(self, site, seals=fcntl.F_SEAL_SHRINK, size=FIRST_RING + 2 * RING_BYTES):
+    def __init__(self, site, seals=fcntl.F_SEAL_SHRINK, size=FIRST_RING + 2 * RING_BYTES, user=None):
         self.file = os.memfd_create("ring", os.MFD_ALLOW_SEALING)
         os.ftruncate(self.file, size)
         self.memory, self.head = mmap.mmap(self.file, size), 0
@@ -117,7 +134,7 @@ class HandMadeProgram:
         self.socket = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.socket.settimeout(60)
         (path,) = site.sockets.glob("*.sock")
-        with contextlib.chdir(site.sockets):
+        with contextlib.chdir(site.sockets), acting_as(user):
             self.socket.connect(path.name)
 
     def __enter__(self):
@@ -132,9 +149,9 @@ class HandMadeProgram:
     def set(self, place, value):
         self.words[place // 4] = value % 2**32
 
-    def greet(self, version=1, seat=0, files=None, cut=None):
+    def greet(self, version=1, seat=0, files=None, cut=None, ancestor=0):
         """Returns whether the recorder takes it."""
-        hello = struct.pack("<5Ii64x", 0x4C414847, version, seat, 2, 0, os.getpid())[:cut]
+        hello = struct.pack("<5I2i60x", 0x4C414847, version, seat, 2, 0, os.getpid(), ancestor)[:cut]
         with contextlib.suppress(ConnectionError):
             socket.send_fds(self.socket, [hello], [self.file] if files is None else files)
             return self.socket.recv(1) != b""

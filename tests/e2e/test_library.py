@@ -191,6 +191,44 @@ def test_two_recorders_each_get_everything(site):
     assert span_counts(site.report(name="b")) == {"both": 1000}
 
 
+def write_while_one_recorder_is_stopped(program):
+    """Four times what a ring of 64K holds, at a pace that the other recorder can follow."""
+    program.do("spans paced")
+
+    def is_read():
+        return program.shared_words(link.HEAD, 1)[0] in program.shared_words(link.TAIL, 2)
+
+    def is_answer_heard():
+        tasks = Path(f"/proc/{program.process.pid}/task").iterdir()
+        return any("(gharial-link) S" in (task / "stat").read_text() for task in tasks)
+
+    wait_until(lambda: is_read() and is_answer_heard(), "the running recorder to answer")
+    for _ in range(8):
+        program.do("spans paced 800")
+        wait_until(is_read, "the ring to be read")
+
+
+@pytest.mark.parametrize("is_wanted", [False, True])
+def test_a_stopped_recorder_that_never_answered_costs_another_nothing(site, is_wanted):
+    with Program() as other, Program(GHARIAL_ANNOTATE_BUFFER="64K") as program:
+        target = program if is_wanted else other
+        with site.recording(name="a"), site.recording("-p", target.process.pid, name="b") as slow:
+            with stopped(slow.process):
+                write_while_one_recorder_is_stopped(program)
+            if is_wanted:
+                slow.await_line("too slow to answer")
+                wait_until(lambda: all(program.shared_words(link.TICKET, 2)), "a new seat")
+            program.do("spans after")
+    first, second = site.report(name="a"), site.report(name="b")
+    assert span_counts(first) == {"paced": 6401, "after": 1} and first["lost"] == 0
+    assert (span_counts(second), second["lost"]) == (({"after": 1}, 1) if is_wanted else ({}, 0))
+
+
+def test_a_program_without_standard_streams_does_not_print_into_the_librarys_descriptors(site):
+    figures = site.record("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", ANNOTATED, "spans s 10", "print x", "spans s 10")
+    assert span_counts(figures) == {"s": 20} and figures["lost"] == 0
+
+
 def test_a_program_that_is_no_target_is_turned_away(site):
     with Program() as target, Program() as other, site.recording("-p", target.process.pid):
         other.do("spans other")

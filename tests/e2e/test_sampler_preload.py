@@ -34,6 +34,16 @@ def test_ticks_cut_no_wait_short_and_the_profile_has_each(tmp_path):
         assert sum(count for name, count in own.items() if wait in name) >= 55, own
 
 
+def test_ticks_cut_no_rarer_wait_short(tmp_path):
+    own = samples(report(preloaded(tmp_path, "rarer-waits", 60, mode="wall")), "self")
+    assert sum(count for name, count in own.items() if "semtimedop" in name) >= 55, own
+
+
+def test_with_no_recorder_it_adds_no_thread(tmp_path):
+    status = run("/proc/self/status", program="cat", cwd=tmp_path, env=preloading(tmp_path)).stdout
+    assert "\nThreads:\t1\n" in status and len(list(tmp_path.glob("gharial-*.sampler"))) == 1
+
+
 @pytest.mark.parametrize("calls", [1, 0])
 def test_an_instrumented_program_needs_no_linking(tmp_path, calls):
     figures = report(preloaded(tmp_path, "work", 30, program=PROGRAMS / "unaware_instrumented", calls=calls))

@@ -7,6 +7,7 @@ import pytest
 from cpu_support import in_background
 from export_support import check_totals, export
 from harness import GHARIAL, PROGRAMS, report, run, wait_until
+from library_support import Program, Site
 from sampler_support import MS, PRELOAD, needs_all_of_perf, results_in, samples, spans, total
 
 SAMPLED, UNAWARE = PROGRAMS / "sampled", PROGRAMS / "unaware"
@@ -64,6 +65,23 @@ def test_a_recorder_that_comes_late_gets_what_follows(tmp_path):
         capture, _ = recorded(tmp_path, "-F", 0, "-p", program.pid, "-t", 1.5)
     figures = report(capture)
     assert 0 < total(figures, "cpu_time") <= figures["duration_ns"] + MS and samples(figures)["work"] > 0
+
+
+def test_a_tick_does_not_wait_for_a_fork_that_waits_for_its_thread(tmp_path, monkeypatch):
+    site = Site(tmp_path, monkeypatch)
+    with Program(SAMPLED, "slow_fork", "200", "-") as program:
+        assert program.process.stdout.readline() == "ready\n"
+        with site.recording():
+            print(file=program.process.stdin, flush=True)
+            assert program.process.wait(30) == 0
+        (result,) = results_in(program.process.stdout.read())
+    figures = site.report()
+    assert figures["lost"] == result["lost"] > 0 and spans(figures)["work"] == 1
+
+
+def test_ticks_use_the_threads_signal_stack():
+    (result,) = results_in(run("signal_stack", 30, "-", program=SAMPLED).stdout)
+    assert result["signals"] == result["ticks"] > 0
 
 
 @pytest.mark.full

@@ -206,6 +206,10 @@ static void take_step(const char* step) {
         for (int fd = 3; fd < 64; ++fd) {
             dup2(STDOUT_FILENO, fd);
         }
+    } else if (strcmp(verb, "print") == 0) {
+        for (int fd = 0; fd <= STDERR_FILENO; ++fd) {
+            dprintf(fd, "%200s\n", name);
+        }
     } else if (strcmp(verb, "leave") == 0) {
         pthread_exit(NULL);
     } else if (strcmp(verb, "ask") != 0) {

@@ -2,6 +2,7 @@
  * sampled SCENE COUNT FILE|- [cpu] [posix] [denied] [no-calls] [slow] */
 #include "work.h"
 
+#include <gharial/annotate.h>
 #include <gharial/sampler.h>
 
 #include <errno.h>
@@ -30,6 +31,7 @@ struct scene {
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): for signal handlers */
 static volatile sig_atomic_t signals_handled;
 static struct gharial_sampler_allocations allocated;
+static pthread_barrier_t* fork_barrier;
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 DEFINE_WORK(work)
@@ -277,6 +279,63 @@ static void forks(struct scene* scene) {
     stop(0);
 }
 
+static void* tick_during_fork(void* scene) {
+    sigset_t ticks;
+    sigemptyset(&ticks);
+    sigaddset(&ticks, SIGURG);
+    start(scene, 0);
+    pthread_sigmask(SIG_BLOCK, &ticks, NULL);
+    dprintf(1, "ready\n");
+    pthread_barrier_wait(fork_barrier);
+    pthread_sigmask(SIG_UNBLOCK, &ticks, NULL);
+    rest(((struct scene*)scene)->count);
+    pthread_barrier_wait(fork_barrier);
+    pthread_barrier_wait(fork_barrier);
+    work(20);
+    stop(0);
+    return NULL;
+}
+
+/* It runs with the library's lock held, and waits for the other thread, as fork does for one that is in malloc. */
+static void wait_within_fork(void) {
+    pthread_barrier_wait(fork_barrier);
+    pthread_barrier_wait(fork_barrier);
+}
+
+/* A thread's first tick after a recorder has come falls within another's fork. */
+static void slow_fork(struct scene* scene) {
+    pthread_t thread;
+    fork_barrier = &scene->barrier;
+    pthread_barrier_init(fork_barrier, NULL, 2);
+    pthread_atfork(wait_within_fork, NULL, NULL);
+    require(pthread_create(&thread, NULL, tick_during_fork, scene) == 0, "pthread_create");
+    require(getchar() == '\n', "no word to go on");
+    while (!gharial_annotate_is_on()) {
+        rest(1);
+    }
+    if (fork() == 0) {
+        _exit(0);
+    }
+    pthread_barrier_wait(fork_barrier);
+    pthread_join(thread, NULL);
+}
+
+static struct gharial_sampler_allocations count_if_on_signal_stack(void* unused) {
+    (void)unused;
+    stack_t stack;
+    signals_handled = signals_handled + (sigaltstack(NULL, &stack) == 0 && stack.ss_flags == SS_ONSTACK);
+    return allocated;
+}
+
+static void signal_stack(struct scene* scene) {
+    static char room[64 << 10];
+    require(sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL) == 0, "sigaltstack");
+    scene->options.read_allocations = count_if_on_signal_stack;
+    start(scene, 0);
+    work((double)scene->count);
+    stop(0);
+}
+
 TRACED static void on_own_signal(int signal) {
     (void)signal;
     signals_handled = signals_handled + 1;
@@ -362,10 +421,10 @@ int main(int argc, char** argv) {
     static const struct {
         const char* name;
         void (*play)(struct scene*);
-    } scenes[] = {SCENE(pages),  SCENE(file_pages),    SCENE(work_and_rest), SCENE(naps),
-                  SCENE(calls),  SCENE(jumps),         SCENE(threads),       SCENE(another),
-                  SCENE(forks),  SCENE(shares_signal), SCENE(keeps_errno),   SCENE(restarts),
-                  SCENE(alarms), SCENE(runtime),       SCENE(killed),        SCENE(mistakes)};
+    } scenes[] = {SCENE(pages),       SCENE(file_pages), SCENE(work_and_rest), SCENE(naps),    SCENE(calls),
+                  SCENE(jumps),       SCENE(threads),    SCENE(another),       SCENE(forks),   SCENE(shares_signal),
+                  SCENE(keeps_errno), SCENE(restarts),   SCENE(alarms),        SCENE(runtime), SCENE(killed),
+                  SCENE(mistakes),    SCENE(slow_fork),  SCENE(signal_stack)};
     static struct scene scene;
     require(argc >= 4, "usage");
     scene.count = strtol(argv[2], NULL, 10);

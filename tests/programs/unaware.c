@@ -2,13 +2,17 @@
 #include "work.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/select.h>
+#include <sys/sem.h>
 #include <sys/wait.h>
+#include <threads.h>
 
 DEFINE_WORK(work)
 DEFINE_WORK(childs_work)
@@ -47,6 +51,27 @@ static void wait_in_three_ways(long milliseconds) {
     require(usleep(milliseconds * 1000) == 0, "usleep");
     require(poll(NULL, 0, (int)milliseconds) == 0, "poll");
     require(select(0, NULL, NULL, NULL, &(struct timeval){0, milliseconds * 1000}) == 0, "select");
+}
+
+static void wait_in_rarer_ways(long milliseconds) {
+    const struct timespec time = {0, milliseconds * 1000000};
+    require(thrd_sleep(&time, NULL) == 0, "thrd_sleep");
+#if __GLIBC_PREREQ(2, 35)
+    struct epoll_event event;
+    require(epoll_pwait2(epoll_create1(0), &event, 1, &time, NULL) == 0 || errno == ENOSYS, "epoll_pwait2");
+#endif
+    const int id = semget(IPC_PRIVATE, 1, 0600);
+    struct sembuf take = {.sem_op = -1};
+    const int has_timed_out = semtimedop(id, &take, 1, &time) != 0 && errno == EAGAIN;
+    if (fork() == 0) {
+        thrd_sleep(&time, NULL);
+        _exit(semop(id, &(struct sembuf){.sem_op = 1}, 1));
+    }
+    const int taken = semop(id, &take, 1);
+    wait(NULL);
+    semctl(id, 0, IPC_RMID);
+    require(has_timed_out, "semtimedop");
+    require(taken == 0, "semop");
 }
 
 static void fork_and_exec(long milliseconds) {
@@ -90,6 +115,8 @@ int main(int argc, char** argv) {
         fault_in(count);
     } else if (strcmp(argv[1], "waits") == 0) {
         wait_in_three_ways(count);
+    } else if (strcmp(argv[1], "rarer-waits") == 0) {
+        wait_in_rarer_ways(count);
     } else if (strcmp(argv[1], "family") == 0) {
         fork_and_exec(count);
     } else if (strcmp(argv[1], "daemon") == 0) {

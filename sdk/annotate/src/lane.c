@@ -49,6 +49,33 @@ static void wake_recorders(struct gharial_lane* lane) {
     errno = saved_errno;
 }
 
+/* A lane with a tid may be in a signal handler that interrupted malloc, which a fork awaits with the lock held. */
+static bool lock_for(const struct gharial_lane* lane) {
+    if (lane->tid != 0) {
+        return gharial_process_try_lock();
+    }
+    gharial_process_lock();
+    return true;
+}
+
+/* A recorder that has never answered, and may not even want this program, must not cost the others their events. */
+static bool bench_silent_recorders(const struct gharial_lane* lane) {
+    const uint32_t accepted = load_number(&gharial_process.accepted_mask);
+    uint32_t behind = 0;
+    for (uint32_t seats = load_number(&gharial_process.seat_mask) & ~accepted; seats != 0; seats &= seats - 1) {
+        const int seat = __builtin_ctz(seats);
+        behind |= lane->head - load_number(&lane->ring->tails[seat]) > lane->mask / 4 ? 1U << seat : 0;
+    }
+    const int saved_errno = errno;
+    const bool is_locked = accepted != 0 && behind != 0 && lock_for(lane);
+    if (is_locked) {
+        gharial_recorders_bench(behind);
+        gharial_process_unlock();
+    }
+    errno = saved_errno;
+    return is_locked;
+}
+
 static uint32_t bytes_to_end(const struct gharial_lane* lane) {
     return lane->mask + 1 - (lane->head & lane->mask);
 }
@@ -59,6 +86,11 @@ static void wrap(struct gharial_lane* lane) {
     lane->head = next;
 }
 
+static uint32_t room_beside(const struct gharial_lane* lane, uint32_t unread) {
+    const uint32_t usable = lane->mask + 1 - SPARE_BYTES;
+    return unread < usable ? usable - unread : 0;
+}
+
 /* Moves the limit on, but at most a quarter of the ring, so that the recorders are woken in time. */
 static bool find_room(struct gharial_lane* lane, uint32_t stored_size) {
     const uint32_t size = lane->mask + 1;
@@ -67,7 +99,10 @@ static bool find_room(struct gharial_lane* lane, uint32_t stored_size) {
         wake_recorders(lane);
     }
     const uint32_t skipped = stored_size > bytes_to_end(lane) ? bytes_to_end(lane) : 0;
-    uint32_t room = unread < size - SPARE_BYTES ? size - SPARE_BYTES - unread : 0;
+    uint32_t room = room_beside(lane, unread);
+    if (room < skipped + stored_size && bench_silent_recorders(lane)) {
+        room = room_beside(lane, gharial_ring_unread(lane->ring, lane->head));
+    }
     lane->limit = lane->head;
     if (room < skipped + stored_size) {
         return false;
@@ -85,10 +120,9 @@ static bool borrow_ring(struct gharial_lane* lane) {
     struct gharial_process* process = &gharial_process;
     lane->ring = NULL;
     lane->limit = lane->head;
-    if (lane->refused_at == load_number(&process->ring_returns)) {
+    if (lane->refused_at == load_number(&process->ring_returns) || !lock_for(lane)) {
         return false;
     }
-    gharial_process_lock();
     const uint32_t size =
         lane->wanted_size != 0 ? gharial_memory_ring_size(lane->wanted_size) : process->default_ring_size;
     const int index = gharial_memory_take_ring(size);

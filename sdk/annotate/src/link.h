@@ -17,7 +17,7 @@
  * contexts that can interrupt each other: give a signal handler a lane of its own. */
 struct gharial_lane {
     uint32_t wanted_size; /* bytes; 0 is the user's choice, or 1 MiB */
-    int32_t tid;          /* whose events these are; 0 is the thread that writes them */
+    int32_t tid;          /* whose events these are; 0 is the thread that writes them. Set it for a signal handler */
 
     uint32_t epoch;
     uint32_t head, limit, mask;
@@ -31,7 +31,7 @@ struct gharial_lane {
 /* Looks for recorders now, and from then on in the background. Again after a fork. Not for signal handlers. */
 void gharial_link_start(void);
 
-/* Starts, and waits up to that long for the recorders' answers. True if one has taken this program. */
+/* Waits up to that long for the recorders' answers. Starts, and returns true, only if one has taken this program. */
 bool gharial_link_await(int milliseconds);
 
 /* Adds a record that every recorder gets, however late it comes. A child of fork inherits it. False if it is too

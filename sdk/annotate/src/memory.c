@@ -44,13 +44,14 @@ bool gharial_memory_prepare(void) {
     if (process->is_disabled) {
         return false;
     }
-    const int fd = memfd_create("gharial-annotate", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    const int fd = gharial_descriptor_lift(memfd_create("gharial-annotate", MFD_CLOEXEC | MFD_ALLOW_SEALING));
     if (fd < 0) {
         return false;
     }
     struct gharial_link_control* control = NULL;
-    if (fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0 || !gharial_descriptor_adopt(&process->memory, fd) ||
-        (control = grow_and_map(fd, 0, FIXED_BYTES)) == NULL) {
+    /* Another thread may have printed to it before it was lifted. */
+    if (ftruncate(fd, 0) != 0 || fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL) != 0 ||
+        !gharial_descriptor_adopt(&process->memory, fd) || (control = grow_and_map(fd, 0, FIXED_BYTES)) == NULL) {
         close(fd);
         return false;
     }

@@ -2,6 +2,7 @@
 #include "process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,15 @@ void gharial_process_new_epoch(void) {
     gharial_process.last_epoch = gharial_process.last_epoch + 1 < 2 ? 2 : gharial_process.last_epoch + 1;
     __atomic_add_fetch(&gharial_process.ring_returns, 1, __ATOMIC_RELAXED);
     __atomic_store_n(&gharial_annotate_epoch, gharial_process.last_epoch, __ATOMIC_RELEASE);
+}
+
+int gharial_descriptor_lift(int number) {
+    if (number < 0 || number > STDERR_FILENO) {
+        return number;
+    }
+    const int lifted = fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(number);
+    return lifted;
 }
 
 bool gharial_descriptor_adopt(struct gharial_descriptor* descriptor, int number) {
@@ -134,19 +144,24 @@ static void* watch_for_recorders(void* unused) {
     return unused;
 }
 
-void gharial_link_start(void) {
+/* Returns with the lock held. False if the library has already started. */
+static bool lock_and_search_first(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    gharial_process_lock();
+    if (!gharial_process.is_started && !gharial_process.is_disabled) {
+        gharial_recorders_find();
+    }
+    return !gharial_process.is_started;
+}
+
+void gharial_link_start(void) {
     if (__atomic_load_n(&gharial_process.is_started, __ATOMIC_ACQUIRE)) {
         return;
     }
     const int saved_errno = errno;
-    pthread_once(&once, read_settings);
-    gharial_process_lock();
-    const bool is_first = !gharial_process.is_started;
+    const bool is_first = lock_and_search_first();
     if (is_first) {
-        if (!gharial_process.is_disabled) {
-            gharial_recorders_find();
-        }
         if (gharial_process.seat_mask == 0) {
             gharial_recorders_leave();
         }
@@ -174,23 +189,27 @@ void gharial_annotate_start(void) {
 }
 
 bool gharial_link_await(int milliseconds) {
-    gharial_link_start();
     const int saved_errno = errno;
     const uint64_t deadline = gharial_process_time() + (uint64_t)milliseconds * 1000000U;
-    for (;; wait_for_recorders(2)) {
-        bool is_taken = false;
+    lock_and_search_first();
+    while (gharial_process.seat_mask != 0 && gharial_process.accepted_mask == 0 && gharial_process_time() < deadline) {
+        gharial_process_unlock();
+        wait_for_recorders(2);
         gharial_process_lock();
         gharial_recorders_hear();
-        const uint32_t seats = gharial_process.seat_mask;
-        for (int seat = 0; seat < GHARIAL_LINK_SEATS; ++seat) {
-            is_taken = is_taken || ((seats >> seat & 1) != 0 && gharial_process.seats[seat].is_accepted);
-        }
-        gharial_process_unlock();
-        if (is_taken || seats == 0 || gharial_process_time() >= deadline) {
-            errno = saved_errno;
-            return is_taken;
-        }
     }
+    const bool is_taken = gharial_process.accepted_mask != 0;
+    if (!is_taken && !gharial_process.is_started) {
+        /* As before the search, so that a first event would still start the library. */
+        gharial_recorders_leave();
+        gharial_process_new_epoch();
+    }
+    gharial_process_unlock();
+    if (is_taken) {
+        gharial_link_start();
+    }
+    errno = saved_errno;
+    return is_taken;
 }
 
 bool gharial_link_define(uint16_t kind, uint32_t word, const void* payload, size_t size) {

@@ -21,7 +21,6 @@ struct gharial_descriptor {
 struct gharial_seat {
     struct gharial_descriptor socket;
     uint64_t name_hash;
-    bool is_accepted;
 };
 
 struct gharial_ring_use {
@@ -30,7 +29,7 @@ struct gharial_ring_use {
     bool is_taken;
 };
 
-/* The mutex guards all of it. Lanes read the three numbers and `seat_mask` without it. */
+/* The mutex guards all of it. Lanes read the three numbers and the first two masks without it. */
 struct gharial_process {
     pthread_mutex_t mutex;
     sigset_t signals_before_lock;
@@ -51,6 +50,8 @@ struct gharial_process {
     struct gharial_ring_use rings[GHARIAL_LINK_RINGS];
 
     uint32_t seat_mask;
+    uint32_t accepted_mask; /* the seated that have answered */
+    uint32_t benched_mask;  /* not seated, but their sockets are kept, to tell when they stir */
     struct gharial_seat seats[GHARIAL_LINK_SEATS];
     uint64_t refusals[GHARIAL_REFUSALS]; /* the last recorders that hung up */
     uint32_t refusal_count;
@@ -58,11 +59,13 @@ struct gharial_process {
 
 extern struct gharial_process gharial_process; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
-/* process.c. The holder's signals are blocked, so a handler may take the lock too. */
+/* process.c. The holder's signals are blocked, so a handler may try the lock. It must not wait for it. */
 void gharial_process_lock(void);
 bool gharial_process_try_lock(void);
 void gharial_process_unlock(void);
 void gharial_process_new_epoch(void);
+/* Takes a new descriptor, or -1, and returns one that the program cannot mistake for a standard stream, or -1. */
+int gharial_descriptor_lift(int number);
 bool gharial_descriptor_adopt(struct gharial_descriptor* descriptor, int number);
 bool gharial_descriptor_is_ours(const struct gharial_descriptor* descriptor);
 void gharial_descriptor_close(const struct gharial_descriptor* descriptor);
@@ -80,6 +83,8 @@ bool gharial_memory_define(uint16_t kind, uint32_t word, const void* payload, si
 void gharial_recorders_find(void);
 void gharial_recorders_hear(void);
 void gharial_recorders_wake(void);
+/* Unseats those in the mask that have not answered, if another has. */
+void gharial_recorders_bench(uint32_t mask);
 void gharial_recorders_leave(void);
 
 /* lineage.c */

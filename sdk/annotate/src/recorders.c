@@ -31,7 +31,16 @@ static bool is_seated(int seat) {
     return (gharial_process.seat_mask >> seat & 1) != 0;
 }
 
+static bool is_benched(int seat) {
+    return (gharial_process.benched_mask >> seat & 1) != 0;
+}
+
+static uint32_t free_seats(void) {
+    return ~(gharial_process.seat_mask | gharial_process.benched_mask) & ((1U << GHARIAL_LINK_SEATS) - 1);
+}
+
 static void set_seat_mask(uint32_t mask) {
+    __atomic_and_fetch(&gharial_process.accepted_mask, mask, __ATOMIC_RELAXED);
     __atomic_store_n(&gharial_process.seat_mask, mask, __ATOMIC_SEQ_CST);
     if (mask == 0) {
         __atomic_store_n(&gharial_annotate_epoch, 0, __ATOMIC_RELAXED);
@@ -50,16 +59,30 @@ static void vacate(int seat) {
 
 void gharial_recorders_leave(void) {
     for (int seat = 0; seat < GHARIAL_LINK_SEATS; ++seat) {
-        if (is_seated(seat)) {
+        if (is_seated(seat) || is_benched(seat)) {
             gharial_descriptor_close(&gharial_process.seats[seat].socket);
         }
     }
+    gharial_process.benched_mask = 0;
     set_seat_mask(0);
+}
+
+/* Once it answers or hangs up it is forgotten, so the next search greets it afresh. */
+static void hear_benched(int seat) {
+    const struct gharial_descriptor* socket = &gharial_process.seats[seat].socket;
+    char answer = 0;
+    if (!gharial_descriptor_is_ours(socket) || recv(socket->number, &answer, 1, MSG_DONTWAIT) >= 0 || errno != EAGAIN) {
+        gharial_descriptor_close(socket);
+        gharial_process.benched_mask &= ~(1U << seat);
+    }
 }
 
 void gharial_recorders_hear(void) {
     for (int seat = 0; seat < GHARIAL_LINK_SEATS; ++seat) {
         struct gharial_seat* taken = &gharial_process.seats[seat];
+        if (is_benched(seat)) {
+            hear_benched(seat);
+        }
         if (!is_seated(seat)) {
             continue;
         }
@@ -70,11 +93,23 @@ void gharial_recorders_hear(void) {
         char answer = 0;
         const ssize_t size = recv(taken->socket.number, &answer, 1, MSG_DONTWAIT);
         if (size > 0) {
-            taken->is_accepted = true;
+            __atomic_or_fetch(&gharial_process.accepted_mask, 1U << seat, __ATOMIC_RELAXED);
         } else if (size == 0 || errno != EAGAIN) {
             gharial_process.refusals[gharial_process.refusal_count++ % GHARIAL_REFUSALS] = taken->name_hash;
             vacate(seat);
         }
+    }
+}
+
+void gharial_recorders_bench(uint32_t mask) {
+    struct gharial_process* process = &gharial_process;
+    gharial_recorders_hear();
+    mask &= process->accepted_mask != 0 ? process->seat_mask & ~process->accepted_mask : 0;
+    for (; mask != 0; mask &= mask - 1) {
+        const int seat = __builtin_ctz(mask);
+        __atomic_store_n(&process->control->tickets[seat], 0, __ATOMIC_SEQ_CST);
+        process->benched_mask |= 1U << seat;
+        set_seat_mask(process->seat_mask & ~(1U << seat));
     }
 }
 
@@ -123,7 +158,7 @@ static void give_seat(int socket, uint64_t name_hash) {
         close(socket);
         return;
     }
-    const int seat = __builtin_ctz(~process->seat_mask);
+    const int seat = __builtin_ctz(free_seats());
     process->seats[seat] = taken;
     /* A writer that has not seen the mask may pass the first tails, but not the second. */
     start_tails_at_heads(seat);
@@ -142,7 +177,7 @@ static void give_seat(int socket, uint64_t name_hash) {
 static bool is_known(uint64_t name_hash) {
     bool found = false;
     for (int seat = 0; seat < GHARIAL_LINK_SEATS; ++seat) {
-        found = found || (is_seated(seat) && gharial_process.seats[seat].name_hash == name_hash);
+        found = found || ((is_seated(seat) || is_benched(seat)) && gharial_process.seats[seat].name_hash == name_hash);
     }
     for (uint32_t index = 0; index < GHARIAL_REFUSALS && index < gharial_process.refusal_count; ++index) {
         found = found || gharial_process.refusals[index] == name_hash;
@@ -159,8 +194,7 @@ static bool is_root_or_us(int socket) {
 static void try_socket(const struct folder* folder, int folder_fd, const char* name) {
     const char* suffix = strrchr(name, '.');
     const uint64_t name_hash = gharial_hash(GHARIAL_HASH_SEED, name);
-    const bool has_seat = gharial_process.seat_mask != (1U << GHARIAL_LINK_SEATS) - 1;
-    if (suffix == NULL || strcmp(suffix, GHARIAL_LINK_SUFFIX) != 0 || !has_seat || is_known(name_hash)) {
+    if (suffix == NULL || strcmp(suffix, GHARIAL_LINK_SUFFIX) != 0 || free_seats() == 0 || is_known(name_hash)) {
         return;
     }
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -169,7 +203,7 @@ static void try_socket(const struct folder* folder, int folder_fd, const char* n
         snprintf(address.sun_path, room, "/proc/self/fd/%d/%s", folder_fd, name) >= room) {
         return;
     }
-    const int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const int fd = gharial_descriptor_lift(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (fd >= 0 && connect(fd, (const struct sockaddr*)&address, sizeof address) == 0 &&
         (!folder->is_shared || is_root_or_us(fd))) {
         give_seat(fd, name_hash);

@@ -5,6 +5,10 @@
 #include <semaphore.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#ifdef __GLIBC__
+#include <sys/msg.h>
+#include <sys/sem.h>
+#endif
 
 /* False if there is nothing to undo. */
 static bool hold_ticks(void) {
@@ -83,5 +87,49 @@ UNBROKEN(int, __ppoll_chk,
          (struct pollfd* fds, nfds_t count, const struct timespec* time, const sigset_t* mask, size_t room),
          (fds, count, time, WITH_TICKS(mask), room))
 UNBROKEN(int, sem_clockwait, (sem_t* semaphore, clockid_t id, const struct timespec* time), (semaphore, id, time))
+UNBROKEN(int, semop, (int id, struct sembuf* steps, size_t count), (id, steps, count))
+UNBROKEN(int, semtimedop, (int id, struct sembuf* steps, size_t count, const struct timespec* time),
+         (id, steps, count, time))
+UNBROKEN(int, msgsnd, (int id, const void* message, size_t size, int flags), (id, message, size, flags))
+UNBROKEN(ssize_t, msgrcv, (int id, void* message, size_t size, long type, int flags), (id, message, size, type, flags))
+
+/* For those that the headers in use do not declare. */
+#define DECLARED_UNBROKEN(name, parameters, arguments) int name parameters; UNBROKEN(int, name, parameters, arguments)
+DECLARED_UNBROKEN(thrd_sleep, (const struct timespec* time, struct timespec* left), (time, left))
+#if __GLIBC_PREREQ(2, 35)
+UNBROKEN(int, epoll_pwait2,
+         (int fd, struct epoll_event* events, int count, const struct timespec* time, const sigset_t* mask),
+         (fd, events, count, time, WITH_TICKS(mask)))
+#endif
+
+/* What a 32-bit program calls if it was built with a 64-bit time_t. */
+#if __GLIBC_PREREQ(2, 34) && __TIMESIZE == 32
+DECLARED_UNBROKEN(__nanosleep64, (const void* time, void* left), (time, left))
+DECLARED_UNBROKEN(__thrd_sleep64, (const void* time, void* left), (time, left))
+DECLARED_UNBROKEN(__clock_nanosleep_time64, (clockid_t id, int flags, const void* time, void* left),
+                  (id, flags, time, left))
+DECLARED_UNBROKEN(__sigtimedwait64, (const sigset_t* set, siginfo_t* cause, const void* time), (set, cause, time))
+DECLARED_UNBROKEN(__sem_timedwait64, (sem_t* semaphore, const void* time), (semaphore, time))
+DECLARED_UNBROKEN(__sem_clockwait64, (sem_t* semaphore, clockid_t id, const void* time), (semaphore, id, time))
+DECLARED_UNBROKEN(__semtimedop64, (int id, struct sembuf* steps, size_t count, const void* time),
+                  (id, steps, count, time))
+DECLARED_UNBROKEN(__ppoll64, (struct pollfd* fds, nfds_t count, const void* time, const sigset_t* mask),
+                  (fds, count, time, WITH_TICKS(mask)))
+DECLARED_UNBROKEN(__select64, (int count, fd_set* in, fd_set* out, fd_set* odd, void* time),
+                  (count, in, out, odd, time))
+DECLARED_UNBROKEN(__pselect64,
+                  (int count, fd_set* in, fd_set* out, fd_set* odd, const void* time, const sigset_t* mask),
+                  (count, in, out, odd, time, WITH_TICKS(mask)))
+#if __GLIBC_PREREQ(2, 35)
+DECLARED_UNBROKEN(__epoll_pwait2_time64,
+                  (int fd, struct epoll_event* events, int count, const void* time, const sigset_t* mask),
+                  (fd, events, count, time, WITH_TICKS(mask)))
+#endif
+#if __GLIBC_PREREQ(2, 37)
+DECLARED_UNBROKEN(__ppoll64_chk,
+                  (struct pollfd* fds, nfds_t count, const void* time, const sigset_t* mask, size_t room),
+                  (fds, count, time, WITH_TICKS(mask), room))
+#endif
+#endif
 #endif
 /* clang-format on */

@@ -115,7 +115,8 @@ static int begin_run(struct sampled_thread* thread, const struct gharial_sampler
     open_counters(thread);
     thread->run.started = thread->latest.time = gharial_process_time();
     thread->readings[thread->reading_count++] = thread->latest;
-    flush_thread(thread, FLUSH_ROUTINE);
+    /* It takes the lane's ring, for which it may have to try again. */
+    flush_thread(thread, FLUSH_PATIENTLY);
     __atomic_store_n(&thread->is_running, true, __ATOMIC_RELEASE);
     start_timer(thread);
     return 0;

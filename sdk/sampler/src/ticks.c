@@ -107,7 +107,7 @@ static int install_handler(int signal) {
     if (sampler.signal != 0 && !is_unhandled) {
         return 0;
     }
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigfillset(&action.sa_mask);
     sampler.earlier_action = present;
     if (sigaction(signal, &action, NULL) != 0) {
