@@ -105,11 +105,14 @@ public:
     }
 
 private:
+    using Verdict = RingTargets::Verdict;
+
     struct Link {
         Handle socket;
         ucred peer{};
         std::unique_ptr<RingProgram> program; ///< after its hello
         bool has_ended = false;
+        std::uint64_t accepted_at = 0;
     };
 
     bool watch(const Handle& handle) const {
@@ -144,6 +147,7 @@ private:
             }
             return false;
         }
+        link.accepted_at = host_.now();
         socklen_t size = sizeof link.peer;
         ::getsockopt(link.socket.fd(), SOL_SOCKET, SO_PEERCRED, &link.peer, &size);
         if (!has_room_for(link.peer)) {
@@ -156,7 +160,7 @@ private:
         if (has_room_for(link.peer) && watch(link.socket)) {
             const int fd = link.socket.fd();
             hear(links_.emplace(fd, std::move(link)).first->second);
-        } else if (targets_.include(link.peer.pid, {.pid = link.peer.pid})) {
+        } else if (targets_.judge(link.peer, {.pid = link.peer.pid}) != Verdict::refused) {
             allowances_.lose(link.peer.pid, "it is refused, as annotate.max_programs or `ulimit -n` allows no more");
         }
         return true;
@@ -200,7 +204,8 @@ private:
         if (greeting.size < 0 && errno == EAGAIN) {
             return;
         }
-        if (greeting.size <= 0 || !targets_.include(link.peer.pid, hello)) {
+        const Verdict verdict = greeting.size > 0 ? targets_.judge(link.peer, hello) : Verdict::refused;
+        if (verdict == Verdict::refused) {
             return hang_up(link);
         }
         auto memory =
@@ -214,6 +219,7 @@ private:
                             .allowances = allowances_,
                             .allowance = allowances_.of(ids.pid()),
                             .ids = ids,
+                            .may_sample_freely = verdict == Verdict::trusted,
                             .earliest = started_at_};
         link.program = std::make_unique<RingProgram>(std::move(process), std::move(*memory), hello.lost_before);
         if (!buffer_) {
@@ -247,12 +253,24 @@ private:
         return links_.erase(link);
     }
 
+    /// It would keep its place for ever. A program that was only slow connects again.
+    void hang_up_if_mute(Link& link) {
+        constexpr std::uint64_t patience = 2'000'000'000;
+        if (!link.program && host_.now() - link.accepted_at > patience) {
+            hear(link);
+            if (!link.program) {
+                hang_up(link);
+            }
+        }
+    }
+
     /// True if some program has more.
     bool give_turns() {
         using State = RingProgram::State;
         bool has_more = false;
         for (auto place = links_.begin(); place != links_.end();) {
-            const Link& link = place->second;
+            Link& link = place->second;
+            hang_up_if_mute(link);
             const State state = link.program ? link.program->read(*buffer_, !has_stopped_) : State::idle;
             has_more = has_more || state == State::busy;
             place = state == State::gone || (state == State::idle && link.has_ended) ? drop(place) : std::next(place);

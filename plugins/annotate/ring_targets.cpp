@@ -3,7 +3,10 @@
 #include <gharial/files.hpp>
 #include <gharial/parse.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace gharial::annotate {
 namespace {
@@ -31,24 +34,55 @@ std::string cgroup_from_top(std::string_view given) {
 RingTargets::RingTargets(const Context& context) : host_(context.host) {
     if (const std::string_view cgroup = host_.option("cgroup"); !cgroup.empty()) {
         cgroup_ = cgroup_from_top(cgroup);
-    } else if (!context.request.system_wide()) {
+    } else {
         pids_.insert(context.request.pids().begin(), context.request.pids().end());
+        takes_all_ = context.request.system_wide() || pids_.empty();
+        note_users_of_targets();
     }
 }
 
-bool RingTargets::include(std::int32_t pid, const gharial_link_hello& hello) const {
-    if (cgroup_) {
-        return pid != 0 && is_in_cgroup(pid);
+RingTargets::Verdict RingTargets::judge(const ucred& peer, const gharial_link_hello& hello) {
+    const std::optional<bool> found = peer.pid == 0 || (!cgroup_ && pids_.empty()) ? std::optional(false)
+                                      : cgroup_                                    ? is_in_cgroup(peer.pid)
+                                                                                   : is_descendant(peer.pid);
+    if (found.value_or(false)) {
+        users_.insert(peer.uid);
+        return Verdict::trusted;
     }
-    if (pids_.empty() || pid == 0) {
-        return pids_.empty();
+    const bool is_privileged = peer.uid == 0 || peer.uid == ::geteuid();
+    if (takes_all_) {
+        return is_privileged ? Verdict::trusted : Verdict::admitted;
     }
-    const std::optional<bool> found = is_descendant(pid);
-    if (hello.pid != pid) {
-        return found.value_or(true); // its own numbers are another namespace's
+    // The numbers in a hello may be another namespace's.
+    const bool may_belong =
+        cgroup_ || hello.pid != peer.pid
+            ? !found.has_value()
+            : peer.pid != 0 && std::any_of(std::begin(hello.ancestors), std::end(hello.ancestors),
+                                           [this](std::int32_t ancestor) { return pids_.contains(ancestor); });
+    if (!may_belong || is_privileged) {
+        return may_belong ? Verdict::trusted : Verdict::refused;
     }
-    return found.value_or(false) || std::any_of(std::begin(hello.ancestors), std::end(hello.ancestors),
-                                                [this](std::int32_t ancestor) { return pids_.contains(ancestor); });
+    note_users_of_targets(); // a target may have changed its user
+    if (users_.contains(peer.uid)) {
+        return Verdict::admitted;
+    }
+    if (!std::exchange(has_warned_, true)) {
+        host_.warn("process " + std::to_string(peer.pid) + " of user " + std::to_string(peer.uid) +
+                   " was turned away, since nothing shows that it is a target; -a takes every program's annotations");
+    }
+    return Verdict::refused;
+}
+
+void RingTargets::note_users_of_targets() {
+    for (const std::int32_t pid : pids_) {
+        const std::string status = read_text(host_, "/proc/" + std::to_string(pid) + "/status").value_or("");
+        if (const std::size_t place = status.find("\nUid:"); place != std::string::npos) {
+            std::string_view fields = std::string_view(status).substr(place + 1);
+            take_until(fields, '\t'); // the label
+            take_until(fields, '\t'); // the real user; a socket gives the effective one
+            users_.insert(static_cast<uid_t>(to_integer(take_until(fields, '\t')).value_or(0)));
+        }
+    }
 }
 
 std::optional<bool> RingTargets::is_descendant(std::int32_t pid) const {
@@ -65,10 +99,10 @@ std::optional<bool> RingTargets::is_descendant(std::int32_t pid) const {
     return pids_.contains(pid);
 }
 
-bool RingTargets::is_in_cgroup(std::int32_t pid) const {
+std::optional<bool> RingTargets::is_in_cgroup(std::int32_t pid) const {
     const auto groups = read_text(host_, "/proc/" + std::to_string(pid) + "/cgroup");
     if (!groups) {
-        return true;
+        return std::nullopt;
     }
     for (std::string_view rest = *groups; !rest.empty();) {
         std::string_view line = take_line(rest);

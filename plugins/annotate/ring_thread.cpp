@@ -34,8 +34,8 @@ std::string packed_numbers(std::initializer_list<std::uint64_t> numbers) {
 
 void RingThread::take(const RingRecord& record) {
     const auto [kind, size, word] = record.header;
-    // The sampler's rate is the user's own choice.
     if (record.is_from_sampler() && tid_ != 0) {
+        process_->allowance->credit -= process_->may_sample_freely ? 0 : static_cast<double>(record.stored.size());
         return process_->sampler.add(tid_, record.stored);
     }
     process_->allowance->credit -= static_cast<double>(record.stored.size());

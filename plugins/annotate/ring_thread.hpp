@@ -15,6 +15,7 @@ struct RingProcess {
     Allowances& allowances;
     std::shared_ptr<Allowances::Program> allowance;
     ProgramIds ids;
+    bool may_sample_freely = false;
     SamplerStream sampler{context, ids.pid()};
     std::uint64_t earliest = 0; ///< no event is outside these two times
     std::uint64_t latest = 0;

@@ -10,11 +10,12 @@ from pathlib import Path
 
 import library_support as link
 import pytest
-from harness import STOCK_PROVIDERS, wait_until
+from harness import STOCK_PROVIDERS, needs_root, wait_until
 from library_support import ANNOTATED, HandMadeProgram, Program, Site, record, span, span_counts, timed
 from recorder import notes
 
 pytestmark = pytest.mark.skipif("annotate" not in STOCK_PROVIDERS, reason="the annotate provider is not built")
+NOBODY = 65534
 
 
 @pytest.fixture
@@ -212,3 +213,55 @@ def test_a_flood_loses_only_its_own_and_cannot_delay_the_end(site, rate_kb):
     assert all(f"process {flooder.pid} " in note for note in notes(figures, "annotate"))
     # Two seconds' worth at once, one buffer over, and what its ring holds at the end. A span takes 40 bytes.
     assert span_counts(figures)["flood"] * 40 <= (rate_kb * (2 + figures["duration_ns"] / 1e9) + 128) * 1024
+
+
+def test_a_connection_that_says_nothing_gives_up_its_place(site):
+    with site.recording(max_programs=2), HandMadeProgram(site) as mute:
+        assert mute.socket.recv(1) == b""
+        with HandMadeProgram(site) as program:
+            assert program.greet()
+
+
+@needs_root
+@pytest.mark.parametrize(
+    ("user", "targets_user", "is_taken"), [(0, NOBODY, True), (NOBODY, NOBODY, True), (NOBODY, 0, False)]
+)
+def test_a_claim_to_descend_from_a_target_is_believed_only_of_root_and_the_targets_user(
+    site, user, targets_user, is_taken
+):
+    with Program("setpriv", f"--reuid={targets_user}", "sh", "-c", "while read step; do echo off; done") as target:
+        target.do("ask")
+        with site.recording("-p", target.process.pid), HandMadeProgram(site, user=user) as program:
+            program.introduce()
+            program.write(span(b"claimed"))
+            assert program.greet(ancestor=target.process.pid) == is_taken
+    assert span_counts(site.report()) == ({"claimed": 1} if is_taken else {})
+    assert ("turned away" in said(site)) != is_taken
+
+
+@needs_root
+@pytest.mark.parametrize(
+    ("user", "is_target", "is_limited"), [(0, False, False), (NOBODY, True, False), (NOBODY, False, True)]
+)
+def test_a_strangers_sampler_records_keep_to_the_rate(site, user, is_target, is_limited):
+    """1.5 MiB, in rings that share their bytes, at 64 KiB a second."""
+    flags, rings = ["-p", os.getpid()] if is_target else [], 32
+    with site.recording(*flags, program_rate_kb=64) as recorder, HandMadeProgram(site, user=user) as program:
+        program.introduce()
+        program.write(*[record(0x1FF, 0, bytes(16000))] * 3)
+        for ring in range(rings):
+            for place, value in {
+                link.OFFSET: link.FIRST_RING,
+                link.SIZE: link.RING_BYTES,
+                link.HEAD: program.head,
+            }.items():
+                program.set(place + 128 * ring, value)
+        program.set(link.RING_COUNT, rings)
+        assert program.greet()
+        # The warning names the rate only if the program has been held back.
+        wait_until(
+            lambda: program.words[link.TAIL // 4 + 32 * (3 if is_limited else rings - 1)], "the rings to be read"
+        )
+        program.set(link.LOST, 1)
+        recorder.await_line("loses annotations")
+    assert ("program_rate_kb" in said(site)) == is_limited
