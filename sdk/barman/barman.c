@@ -1,7 +1,7 @@
 /* The whole agent, as one unit: compile this file alone. Each part uses only those above it. */
 #include "barman.h"
 
-#ifndef BARMAN_DISABLED
+#if !BARMAN_DISABLED
 
 #include "src/layout.h"
 #include "src/registers.h"
@@ -13,7 +13,7 @@
 #elif defined(__arm__)
 #include "src/cpu_aarch32.h"
 #else
-#error "barman runs on Arm; define BARMAN_DISABLED for other targets"
+#error "barman runs on Arm; define BARMAN_DISABLED as 1 for other targets"
 #endif
 
 #include "src/exclusion.c"

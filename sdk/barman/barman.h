@@ -1,7 +1,7 @@
 /* barman, the bare-metal agent. See docs/barman.md.
  *
  * One core calls barman_initialize, once. From then on any core may call anything else, from privileged code, in
- * interrupts too. With BARMAN_DISABLED every call does nothing and succeeds, except that the waits still wait. */
+ * interrupts too. If BARMAN_DISABLED is 1 every call does nothing and succeeds, but the waits still wait. */
 #ifndef BARMAN_H
 #define BARMAN_H
 
@@ -71,7 +71,7 @@ enum bm_task_switch_reason { BM_TASK_SWITCH_REASON_PREEMPTED = 0, BM_TASK_SWITCH
 #define BM_ANNOTATE_COLOR_BLACK 0x1b000000U
 
 /* clang-format off */
-#ifdef BARMAN_DISABLED
+#if BARMAN_DISABLED
 #define BM_API static inline
 #define BM_OR_STUB(body) { body; }
 #pragma GCC diagnostic push
@@ -96,7 +96,8 @@ enum bm_task_switch_reason { BM_TASK_SWITCH_REASON_PREEMPTED = 0, BM_TASK_SWITCH
     const char* target_name, const struct bm_protocol_clock_info* clock_info, BM_TASK_PARAMETERS BM_MMAP_PARAMETERS \
     bm_uint32 timer_sample_rate
 
-/* False if it has been done, the store refuses, the clock has a zero in its ratio, or the entries do not fit. */
+/* False if it has been done, the store refuses, the clock has a zero in its ratio, or the names do not fit.
+ * Entries beyond a table's size are left out, and a null array has none. */
 #if BM_HAS_RAM_STORE
 BM_API bm_bool barman_initialize(bm_uint8* buffer, bm_uintptr buffer_length, BM_COMMON_PARAMETERS)
     BM_OR_STUB(return true)
@@ -114,7 +115,8 @@ BM_API bm_bool barman_initialize_with_user_supplied(void* datastore_config, BM_C
 #endif
 
 /* Chooses the events of the cores with this MIDR, before their first sample. barman_initialize does it for those in
- * barman.xml, and a later call wins. Null allows all cores. */
+ * barman.xml, and a later call wins. Null allows all cores. False if the events, with the cycle counter, are more than
+ * BM_CONFIG_MAX_COUNTERS, or the families more than BM_CONFIG_MAX_PMU_FAMILIES. */
 BM_API bm_bool barman_initialize_pmu_family(bm_uint32 midr, bm_uint32 n_event_types, const bm_uint32* event_types,
     const bm_uint8* allowed_cores) BM_OR_STUB(return true)
 
@@ -150,7 +152,8 @@ BM_API void barman_wfe(void) BM_OR_STUB(BM_WAIT(wfe))
 BM_API void barman_before_idle(void) BM_OR_STUB(return)
 BM_API void barman_after_idle(void) BM_OR_STUB(return)
 
-/* A text lasts until the task's next on that channel; null only ends the last. About 200 bytes are kept. */
+/* A text lasts until the task's next on that channel; null only ends the last. 198 bytes are kept, or 210
+ * on a 32-bit core. */
 BM_API void barman_annotate_channel(bm_uint32 channel, bm_uint32 color, const char* string) BM_OR_STUB(return)
 BM_API void barman_annotate_marker(bm_uint32 color, const char* text) BM_OR_STUB(return)
 BM_API void barman_annotate_name_channel(bm_uint32 channel, bm_uint32 group, const char* name) BM_OR_STUB(return)
@@ -163,7 +166,7 @@ BM_API bm_bool barman_record_custom_counter(bm_uint32 series, bm_uint64 timestam
 BM_API bm_bool barman_record_custom_counter_now(bm_uint32 series, bm_bool is_per_cpu, bm_uint64 value)
     BM_OR_STUB(return true)
 
-#ifdef BARMAN_DISABLED
+#if BARMAN_DISABLED
 #pragma GCC diagnostic pop
 #endif
 /* clang-format on */

@@ -18,7 +18,7 @@
   <custom-charts>
     <chart name="Work" per_cpu="yes">
       <series name="Round" class="absolute"/>
-      <series name="Ticks" class="absolute" sampled="yes"/>
+      <series name="Ticks" class="absolute" sample="yes"/>
     </chart>
     <chart name="Battery">
       <series name="Used" units="C" class="delta" multiplier="0.001" description="Charge, in coulombs"/>

@@ -72,6 +72,9 @@ bm_uintptr barman_ext_mpidr(void) {
 
 int run(void) {
     static const struct bm_protocol_task_info tasks[] = {{HEAVY_TASK, "heavy"}, {LIGHT_TASK, "light"}};
+#ifdef ENABLE_FIRST
+    barman_enable_sampling();
+#endif
     barman_sample_counters(true);
     CHECK(store_start(1, tasks));
     CHECK(!store_start(1, tasks));
@@ -85,7 +88,9 @@ int run(void) {
     barman_annotate_name_channel(CHANNEL, GROUP, "Stage");
     barman_annotate_marker(BM_ANNOTATE_COLOR_RED, "too early");
 
+#ifndef ENABLE_FIRST
     barman_enable_sampling();
+#endif
     board_start_ticks();
     for (uint32_t round = 1; round <= ROUNDS; ++round) {
         barman_cc_work_round_update_value_now(round);

@@ -43,8 +43,8 @@ def test_every_setting_reaches_the_compiler_whose_own_flags_win(tmp_path):
           <max-mmap-layout-entries> 0 </max-mmap-layout-entries><min-sample-period>5000</min-sample-period>
         </runtime-config-defaults>
         <clock-info timestamp-multiplier="125" timestamp-divisor="3" unix-base="18446744073709551615"/>
-        <stm-storage-backend-config min-channel-number="300"/><itm-config min-port-number="9"/>
-        <dwt-config sample-period="2048"/><streaming-config records-per-header-sent="50"/>
+        <stm-storage-backend-config starting-channel-number="300"/><itm-config port-number="9"/>
+        <dwt-config pc-sampling-period="2048"/><streaming-config header-every-n-records="50"/>
         <processors><processor cpuid="0x412FD083"><event type="-1"/><event type="17"/><event type="0x4004"/></processor>
           <processor cpuid="0x51801"/></processors>"""
     assert configure(tmp_path, document(inside, "ITM_Interface"), encoding="utf-16") == ""
@@ -62,6 +62,34 @@ def test_every_setting_reaches_the_compiler_whose_own_flags_win(tmp_path):
         "0x51008010U, 0, 0",
     ]
     compile_for("armv7r", tmp_path, "-fsyntax-only", AGENT / "barman.c")
+
+
+def test_what_is_left_out_has_the_default_of_arms_generator(tmp_path):
+    assert configure(tmp_path, document(chart('<series name="a"/><series name="b" sample="yes"/>'))) == ""
+    names = ["MAX_CORES", "MAX_TASK_INFOS", "MAX_MMAP_LAYOUTS", "STM_MIN_CHANNEL_NUMBER"]
+    names += ["USE_DATASTORE_LINEAR_RAM_BUFFER", "USE_DATASTORE_CIRCULAR_RAM_BUFFER"]
+    statements = "".join(f'printf("%d ", BM_CONFIG_{name});' for name in names)
+    statements += """\n#define SHOW(n, id, kind, chart, name, units, text, colour, multiplier, value_class, display) \\
+        printf("|%s %x %d", #kind, colour, value_class);
+        BM_CONFIG_SERIES(SHOW)"""
+    assert printed(tmp_path, statements) == "1 0 0 50000 1 2 |GLOBAL ffffffff 1|SAMPLED ffffffff 1"
+
+
+def test_settings_that_only_arms_agent_uses_bring_no_warning(tmp_path):
+    inside = """<runtime-config-defaults><use-builtin-memfuncs>true</use-builtin-memfuncs>
+          <enable-logging>false</enable-logging><enable-debug-logging>false</enable-debug-logging>
+        </runtime-config-defaults>
+        <stm-storage-backend-config number-of-channels="8"><master-ids/></stm-storage-backend-config>
+        <itm-config occupied-port-count="4" occuppied-port-count="4"/>
+        <processors><processor cpuid="0xd03" cycle-counter="true"/></processors>"""
+    assert configure(tmp_path, document(inside)) == ""
+
+
+@pytest.mark.parametrize("name", ["other.xml", "OTHER.XML"])
+def test_an_xml_file_is_never_the_output(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert "ends in .xml" in run("barman-config", FIRMWARE / "barman.xml", "-o", name, cwd=tmp_path, status=2).stderr
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_names_stay_text_in_c(tmp_path):
@@ -82,14 +110,14 @@ def test_names_stay_text_in_c(tmp_path):
         (document("<target-name>"), "barman.xml:"),
         (document('<runtime-config-defaults max-processors="0"/>'), "from 1 to 1024"),
         (document('<clock-info timestamp-multiplier="1"/>'), "needs a timestamp-multiplier and a timestamp-divisor"),
-        (document('<dwt-config sample-period="1000"/>'), "a multiple of 64"),
+        (document('<dwt-config pc-sampling-period="1000"/>'), "a multiple of 64"),
         (document("<processors><processor/></processors>"), "<processor> needs a cpuid"),
         (document('<processors><processor cpuid="0xd03"/><processor cpuid="0x41d03"/></processors>'), "this cpuid"),
         (document('<processors><processor cpuid="0xd03"><event type="1B"/></processor></processors>'), "after 0x"),
         (document(chart("")), "<chart> needs a <series>"),
         (document(chart('<series name="a b"/><series name="A-B"/>')), "barman_cc_c_a_b in C too"),
         (document(chart('<series name="a" multiplier="0,5"/>')), "such as 0.001"),
-        (document(chart('<series name="a" sampled="maybe"/>')), "give yes or no"),
+        (document(chart('<series name="a" sample="maybe"/>')), "give yes or no"),
     ],
 )
 def test_a_mistake_is_named_and_the_old_header_stays(tmp_path, text, message):

@@ -1,6 +1,7 @@
 """The bare-metal agent, in firmware that runs under QEMU. STM, ITM and the DWT are simulated."""
 
 import json
+import re
 
 import pytest
 from barman_support import (
@@ -215,6 +216,47 @@ def test_itm_on_simulated_registers(tmp_path, target, period):
         cycles = figures["counters"]["ARMv7M_Cortex_M3_ccnt"]
         assert cycles["values"] == figures["samples"] - 1
         assert 2**32 < cycles["sum"] == pytest.approx(cycles["values"] * TICK_NS / 40 * 10000, rel=0.01)
+
+
+def test_sampling_that_is_enabled_before_initialising_starts_the_dwt(tmp_path):
+    run_firmware(tmp_path, "cortex-m3", flags=["-DENABLE_FIRST"], USE_DATASTORE=ITM, USER_SUPPLIED_REGISTERS=1)
+    assert swo_bytes(logged_writes(tmp_path), needs_trace_enable=True)[1] == 1024
+
+
+TOO_MUCH = """#include "board.h"
+bm_task_id_t barman_ext_get_current_task_id(void) { return 1; }
+bm_bool barman_cc_work_ticks_sample_now(bm_uint64* value_out) { return (*value_out = 0); }
+void on_tick(const void* pc) { (void)pc; }
+void run_other_core(void) {}
+const struct bm_protocol_task_info tasks[] = {{1, "kept task"}, {2, "surplus task"}};
+const struct bm_protocol_mmap_layout maps[] = {{1, 0, 0, 0, "kept map"}, {1, 0, 0, 0, "surplus map"}};
+uint8_t buffer[4096];
+int run(void) {
+    CHECK(barman_initialize(buffer, sizeof buffer, NULL, board_clock(), 2, TASKS, 2, MAPS, 0));
+    barman_enable_sampling();
+    barman_annotate_marker(0, TEXT);
+    host_write_file("dump.bin", buffer, sizeof buffer);
+    return 0;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "tasks", "maps", "kept", "longest"),
+    [("aarch64", "tasks", "NULL", b"kept task", 198), ("cortex-m3", "NULL", "maps", b"kept map", 210)],
+)
+def test_surplus_entries_and_text_are_cut_and_null_is_no_entries(tmp_path, target, tasks, maps, kept, longest):
+    (tmp_path / "too_much.c").write_text(TOO_MUCH)
+    flags = [f"-I{FIRMWARE}", f"-DTASKS={tasks}", f"-DMAPS={maps}", f'-DTEXT="{"x" * 300}"']
+    data = (run_firmware(tmp_path, target, tmp_path / "too_much", flags, MAX_TASK_INFOS=1) / "dump.bin").read_bytes()
+    assert re.findall(rb"(?:kept|surplus) \w+|x{9,}", data) == [kept, b"x" * longest]
+
+
+@pytest.mark.parametrize("value", [0, 1])
+def test_the_value_of_barman_disabled_counts(tmp_path, value):
+    (tmp_path / "barman_config.h").touch()
+    compile_for("cortex-m3", tmp_path, f"-DBARMAN_DISABLED={value}", "-c", AGENT / "barman.c")
+    assert (b"barman_enable_sampling" in (tmp_path / "barman.o").read_bytes()) == (value == 0)
 
 
 @pytest.mark.full

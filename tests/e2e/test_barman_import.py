@@ -106,6 +106,68 @@ def test_a_stream_that_was_joined_late_lost_bytes_and_began_again(tmp_path):
     assert shares(again) == {"cold": 1} and "started 2 times" in notes(again)
 
 
+def with_repeated_header(dump, header):
+    """After the 91st record, as the last header of the stream."""
+    return dump.header(4) + b"".join(dump.records[:91]) + bytes(header) + b"".join(dump.records[91:])
+
+
+@pytest.mark.parametrize("order", ["<", ">"])
+@pytest.mark.parametrize("place", [10, 26, 90, 500, 1130, 1200, 1400, 1432, 1440, -1])
+def test_a_byte_lost_in_a_repeated_header_neither_loses_nor_invents_a_record(tmp_path, order, place):
+    dump = hundred_samples(order=order)
+    header = bytearray(dump.header(4))
+    del header[place]
+    figures = figures_of(tmp_path, with_repeated_header(dump, header), dump)
+    assert (figures["samples"], figures["duration_ns"], cycles(figures)) == (100, 990_000, (99, 1, 197))
+    assert notes(figures) == "damaged records are left out, in 1 place"
+
+
+@pytest.mark.parametrize("bit", [16, 50])
+@pytest.mark.parametrize("form", ["stream", "itm"])
+def test_a_flipped_bit_in_a_headers_time_is_no_restart(tmp_path, bit, form):
+    dump = hundred_samples()
+    good = dump.header(4)
+    dump.last_time ^= 1 << bit
+    frames = [good, *dump.records[:50], dump.header(4), *dump.records[50:91], good, *dump.records[91:]]
+    figures = figures_of(tmp_path, itm_packets(frames) if form == "itm" else b"".join(frames))
+    assert (figures["samples"], notes(figures)) == (100, "")
+
+
+def test_a_slow_stream_goes_on_after_damage(tmp_path):
+    dump = Dump()
+    for minute in range(100):
+        dump.sample(1000 + minute * 6 * 10**9, HOT)
+    figures = figures_of(tmp_path, dump.stream()[:-1000] + dump.stream()[-993:])
+    assert (figures["samples"], figures["lost"], figures["duration_ns"]) == (99, 1, 99 * 60 * 10**9)
+
+
+def fresh_header():
+    """As it is sent before any core has taken a sample."""
+    dump = Dump()
+    dump.cores = [(0, []), (0, [])]
+    return dump.header(4)
+
+
+def test_the_only_header_that_describes_a_core_counts_though_damage_follows_it(tmp_path):
+    dump = hundred_samples()
+    figures = figures_of(tmp_path, fresh_header() + dump.header(4) + b"".join(dump.records)[1:])
+    assert (figures["samples"], figures["lost"]) == (99, 1)
+
+
+@pytest.mark.parametrize("form", ["stream", "itm"])
+def test_a_reset_after_the_last_record_leaves_the_run_before_it(tmp_path, form):
+    dump = hundred_samples()
+    frames = [dump.header(4), *dump.records, fresh_header()]
+    figures = figures_of(tmp_path, itm_packets(frames) if form == "itm" else b"".join(frames))
+    assert (figures["samples"], figures["lost"], cycles(figures)) == (100, 0, (99, 1, 197))
+    assert notes(figures) == "the firmware started 2 times, and this is its last run that has records"
+
+
+def test_an_empty_buffer_does_not_hide_a_full_one(tmp_path):
+    figures = figures_of(tmp_path, Dump().linear() + hundred_samples().linear() + Dump().linear())
+    assert (figures["samples"], notes(figures)) == (100, "")
+
+
 def test_itm_frames_of_several_ports_interleave_and_overflows_count(tmp_path):
     dump = hundred_samples()
     packets = itm_packets([dump.header(5)])

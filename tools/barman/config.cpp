@@ -27,10 +27,10 @@ constexpr NumberSetting number_settings[] = {
     {"runtime-config-defaults", "max-mmap-layout-entries", "MAX_MMAP_LAYOUTS", 0, 65535},
     {"runtime-config-defaults", "min-sample-period", "MIN_SAMPLE_PERIOD", 0, UINT32_MAX},
     {"runtime-config-defaults", "string-table-size", "STRING_TABLE_SIZE", 4, 1U << 24U},
-    {"stm-storage-backend-config", "min-channel-number", "STM_MIN_CHANNEL_NUMBER", 0, 65535},
-    {"itm-config", "min-port-number", "ITM_MIN_PORT_NUMBER", 0, 31},
-    {"dwt-config", "sample-period", "DWT_SAMPLE_PERIOD", 0, 16384},
-    {"streaming-config", "records-per-header-sent", "RECORDS_PER_HEADER_SENT", 1, INT32_MAX},
+    {"stm-storage-backend-config", "starting-channel-number", "STM_MIN_CHANNEL_NUMBER", 0, 65535},
+    {"itm-config", "port-number", "ITM_MIN_PORT_NUMBER", 0, 31},
+    {"dwt-config", "pc-sampling-period", "DWT_SAMPLE_PERIOD", 0, 16384},
+    {"streaming-config", "header-every-n-records", "RECORDS_PER_HEADER_SENT", 1, INT32_MAX},
 };
 
 void read_settings(ConfigFields& root, const std::string& group, Config& config) {
@@ -45,7 +45,7 @@ void read_settings(ConfigFields& root, const std::string& group, Config& config)
             continue;
         }
         if (group == "dwt-config" && *value % (*value > 1024 ? 1024 : 64) != 0) {
-            throw fields->error("sample-period must be 0, a multiple of 64 up to 1024, or a multiple of 1024",
+            throw fields->error("pc-sampling-period must be 0, a multiple of 64 up to 1024, or a multiple of 1024",
                                 setting.field);
         }
         const bool is_aligned = std::string_view(setting.macro) == "STRING_TABLE_SIZE";
@@ -102,7 +102,7 @@ void read_processor(ConfigFields& fields, Config& config) {
 }
 
 std::uint32_t read_colour(ConfigFields& fields) {
-    const std::string given = fields.text("colour").value_or("0");
+    const std::string given = fields.text("colour").value_or("0xffffffff");
     const auto colour = given.starts_with('#') ? to_unsigned(given.substr(1), 16) : to_unsigned(given, 0);
     if (!colour || *colour > UINT32_MAX) {
         throw fields.error(core::formatted("colour is {}; give #RRGGBB", core::in_quotes(given)), "colour");
@@ -111,6 +111,7 @@ std::uint32_t read_colour(ConfigFields& fields) {
 }
 
 Config::Series read_series(ConfigFields& fields, const std::string& chart) {
+    constexpr int delta = 1;
     constexpr int absolute = 3;
     constexpr int accumulate = 1;
     constexpr int average = 2;
@@ -127,10 +128,10 @@ Config::Series read_series(ConfigFields& fields, const std::string& chart) {
             core::formatted("multiplier is {}; give a number other than 0, such as 0.001", core::in_quotes(multiplier)),
             "multiplier");
     }
-    series.value_class = fields.choice("class", {"delta", "incident", "absolute"}).value_or(absolute);
+    series.value_class = fields.choice("class", {"delta", "incident", "absolute"}).value_or(delta);
     series.display = fields.choice("display", {"accumulate", "average", "hertz", "maximum", "minimum"})
                          .value_or(series.value_class == absolute ? average : accumulate);
-    series.is_sampled = fields.is_set("sampled");
+    series.is_sampled = fields.is_set("sample");
     return series;
 }
 
@@ -167,8 +168,7 @@ void size_tables(Config& config) {
         config.settings["MAX_COUNTERS"] = most_events + 1;
         config.settings["MAX_PMU_FAMILIES"] = config.processors.size() + 1;
     }
-    const auto entries = [&](const char* name) { return config.settings.contains(name) ? config.settings[name] : 1; };
-    std::size_t text = 256 + 32 * entries("MAX_TASK_INFOS") + 64 * entries("MAX_MMAP_LAYOUTS");
+    std::size_t text = 256 + 32 * config.settings.at("MAX_TASK_INFOS") + 64 * config.settings.at("MAX_MMAP_LAYOUTS");
     for (const Config::Chart& chart : config.charts) {
         text += chart.name.size() + 1;
         for (const Config::Series& series : chart.series) {
@@ -193,6 +193,9 @@ Config read_config(const std::string& path) {
     if (!store) {
         throw root.error(core::formatted("<{}> needs a <data-store>, such as linear or circular", document.name));
     }
+    // The file has defaults of its own, which are not those of barman_settings.h.
+    config.settings = {
+        {"MAX_CORES", 1}, {"MAX_TASK_INFOS", 0}, {"MAX_MMAP_LAYOUTS", 0}, {"STM_MIN_CHANNEL_NUMBER", 50000}};
     config.settings["USE_DATASTORE"] = *store - 1;
     for (const char* group :
          {"runtime-config-defaults", "stm-storage-backend-config", "itm-config", "dwt-config", "streaming-config"}) {

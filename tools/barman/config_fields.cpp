@@ -16,6 +16,14 @@ std::string field_name(std::string name) {
     return name == "color" ? "colour" : name;
 }
 
+/// Arm's generator takes these, the misspelt one too, and this agent has no use for them.
+bool is_only_for_arms_agent(std::string_view name) {
+    constexpr std::string_view names[] = {"use-builtin-memfuncs", "enable-logging",     "enable-debug-logging",
+                                          "master-ids",           "number-of-channels", "occupied-port-count",
+                                          "occuppied-port-count", "cycle-counter"};
+    return std::find(std::begin(names), std::end(names), name) != std::end(names);
+}
+
 } // namespace
 
 std::vector<ConfigFields> ConfigFields::children(const std::string& name) {
@@ -105,7 +113,8 @@ core::Error ConfigFields::error(std::string_view message, const std::string& fie
 // Not an error, since other tools keep settings of their own in this file.
 void ConfigFields::warn_of_others(std::vector<std::string>& warnings) const {
     const auto check = [&](const std::string& name, int line) {
-        if (!asked_.contains(field_name(name)) && !name.starts_with("xmlns")) {
+        if (!asked_.contains(field_name(name)) && !is_only_for_arms_agent(field_name(name)) &&
+            !name.starts_with("xmlns")) {
             const auto near = core::nearest(field_name(name), {asked_.begin(), asked_.end()});
             warnings.push_back(
                 core::formatted("{}:{}: {} means nothing in <{}>, and is ignored; the nearest name is {}", path_, line,

@@ -24,43 +24,69 @@ std::string why_no_header(std::string_view bytes) {
     return "it holds no header of barman's; dump the buffer from its first byte, after barman_initialize has succeeded";
 }
 
-/// All of memory may have been dumped, with the magic number in code too, so the first sound header counts.
-void read_contents(std::string_view bytes, Dump& dump) {
+/// All of memory may have been dumped, with the magic number in code and unused buffers too, so the first buffer that
+/// has records counts.
+Dump read_contents(std::string_view bytes) {
     std::string problem;
+    std::string buffer_problem;
+    std::optional<Dump> without_records;
     for (std::size_t at = find_magic(bytes, 0); at != std::string_view::npos; at = find_magic(bytes, at + 1)) {
+        Dump found;
         try {
-            dump.header = parse_header(bytes.substr(at));
+            found.header = parse_header(bytes.substr(at));
         } catch (const core::Error& error) {
             problem = problem.empty() || problem.starts_with("its protocol") ? error.what() : problem;
             continue;
         }
-        const std::size_t data = at + (std::size_t{dump.header.length} + 7) / 8 * 8;
-        return dump.header.is_in_ram() ? read_ram_blocks(bytes.substr(std::min(data, bytes.size())), dump)
-                                       : read_plain_stream(bytes, dump);
+        if (!found.header.is_in_ram()) {
+            read_plain_stream(bytes, found);
+            return found;
+        }
+        const std::size_t data = at + (std::size_t{found.header.length} + 7) / 8 * 8;
+        try {
+            read_ram_blocks(bytes.substr(std::min(data, bytes.size())), found);
+        } catch (const core::Error& error) {
+            buffer_problem = error.what();
+        }
+        if (!found.records.empty()) {
+            return found;
+        }
+        if (!without_records || found.damaged != 0 || found.is_cut) {
+            without_records = std::move(found);
+        }
+    }
+    if (!buffer_problem.empty()) {
+        throw core::Error(buffer_problem);
+    }
+    if (without_records) {
+        return std::move(*without_records);
     }
     if (bytes.starts_with("\177ELF")) {
         throw core::Error("it is an ELF file; give the dump first, and the firmware after it");
     }
+    Dump dump;
     dump.itm = std::make_unique<ItmTrace>(decode_itm(bytes));
     if (!read_itm_stream(dump)) {
         throw core::Error(problem.empty() ? why_no_header(bytes) : problem);
     }
+    return dump;
 }
 
 } // namespace
 
 Dump read_dump(const std::string& path) {
     const RegularFile file(path);
-    Dump dump;
-    dump.file = MappedBytes(file.descriptor(), 0, file.size());
-    if (dump.file.size() != file.size()) {
+    MappedBytes mapped(file.descriptor(), 0, file.size());
+    if (mapped.size() != file.size()) {
         throw core::system_failure("cannot map " + path, errno);
     }
+    Dump dump;
     try {
-        read_contents(dump.file.text(), dump);
+        dump = read_contents(mapped.text());
     } catch (const core::Error& error) {
         throw core::Error({path}, error.what());
     }
+    dump.file = std::move(mapped);
     if (dump.records.empty()) {
         throw core::Error({path}, dump.damaged != 0 ? "none of its records can be read"
                                   : dump.is_cut     ? "it ends before its first record; dump the whole buffer"

@@ -1,5 +1,6 @@
 #include "core/base/console.hpp"
 #include "core/base/files.hpp"
+#include "core/base/text.hpp"
 #include "tools/barman/config_header.hpp"
 #include "tools/barman/import.hpp"
 #include "tools/cli/commands.hpp"
@@ -57,6 +58,9 @@ int run_barman_config(int argc, char** argv) {
     const barman::Config config = barman::read_config(input);
     if (const auto path = core::real_path(output); path && path == core::real_path(input)) {
         throw UsageError(output + " is the input, so it is not replaced");
+    }
+    if (core::lower_case(output).ends_with(".xml")) {
+        throw UsageError(output + " ends in .xml, and the output is a C header; give a name such as barman_config.h");
     }
     core::Console console;
     for (const std::string& warning : config.warnings) {

@@ -50,13 +50,13 @@ static bool fill_header(uint8_t* header, BM_COMMON_PARAMETERS) {
         clock->timestamp_multiplier != 0 && clock->timestamp_divisor != 0;
     note_time(header, time);
 #if HAS_TASKS
-    for (uint32_t i = 0; i < num_task_entries; ++i) {
-        fits = fits && task_entries != NULL && add_task(header, time, &task_entries[i]);
+    for (uint32_t i = 0; task_entries != NULL && i < num_task_entries && i < BM_CONFIG_MAX_TASK_INFOS; ++i) {
+        fits = fits && add_task(header, time, &task_entries[i]);
     }
 #endif
 #if HAS_MMAPS
-    for (uint32_t i = 0; i < num_mmap_entries; ++i) {
-        fits = fits && mmap_entries != NULL && add_mmap(header, time, &mmap_entries[i]);
+    for (uint32_t i = 0; mmap_entries != NULL && i < num_mmap_entries && i < BM_CONFIG_MAX_MMAP_LAYOUTS; ++i) {
+        fits = fits && add_mmap(header, time, &mmap_entries[i]);
     }
 #endif
 #if BM_CONFIG_MIN_SAMPLE_PERIOD > 0
@@ -85,6 +85,7 @@ static bool initialize(const struct store_place* place, BM_COMMON_PARAMETERS) {
         store_close();
     }
     leave(&visit);
+    set_enabled(agent.is_enabled); /* the DWT could not be started before now */
     return is_whole;
 }
 

@@ -1,7 +1,7 @@
 /* The linear and circular stores: the header, then blocks. The header's offsets cover only whole blocks at every
  * moment, so a debugger may stop the firmware anywhere. */
 
-#define IS_CIRCULAR (BM_CONFIG_USE_DATASTORE == BM_CONFIG_USE_DATASTORE_CIRCULAR_RAM)
+#define IS_CIRCULAR (BM_CONFIG_USE_DATASTORE == BM_CONFIG_USE_DATASTORE_CIRCULAR_RAM_BUFFER)
 #define PADDING_BIT ((uintptr_t)1 << (8 * WORD - 1))
 
 struct store_place {
