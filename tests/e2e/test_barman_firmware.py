@@ -232,7 +232,7 @@ const struct bm_protocol_task_info tasks[] = {{1, "kept task"}, {2, "surplus tas
 const struct bm_protocol_mmap_layout maps[] = {{1, 0, 0, 0, "kept map"}, {1, 0, 0, 0, "surplus map"}};
 uint8_t buffer[4096];
 int run(void) {
-    CHECK(barman_initialize(buffer, sizeof buffer, NULL, board_clock(), 2, TASKS, 2, MAPS, 0));
+    CHECK(barman_initialize(buffer, sizeof buffer, NULL, board_clock(), 2, TASK_LIST, 2, MAP_LIST, 0));
     barman_enable_sampling();
     barman_annotate_marker(0, TEXT);
     host_write_file("dump.bin", buffer, sizeof buffer);
@@ -247,7 +247,7 @@ int run(void) {
 )
 def test_surplus_entries_and_text_are_cut_and_null_is_no_entries(tmp_path, target, tasks, maps, kept, longest):
     (tmp_path / "too_much.c").write_text(TOO_MUCH)
-    flags = [f"-I{FIRMWARE}", f"-DTASKS={tasks}", f"-DMAPS={maps}", f'-DTEXT="{"x" * 300}"']
+    flags = [f"-I{FIRMWARE}", f"-DTASK_LIST={tasks}", f"-DMAP_LIST={maps}", f'-DTEXT="{"x" * 300}"']
     data = (run_firmware(tmp_path, target, tmp_path / "too_much", flags, MAX_TASK_INFOS=1) / "dump.bin").read_bytes()
     assert re.findall(rb"(?:kept|surplus) \w+|x{9,}", data) == [kept, b"x" * longest]
 
