@@ -87,6 +87,9 @@ void CpuCounts::add_values(int cpu, CpuTotals& totals) {
         const perf::Reading increase = increase_between(total.last, total.now);
         timed = planned.is_member ? timed : increase;
         timed.value = increase.value;
+        if (planned.attr.pinned != 0) {
+            timed.time_enabled = timed.time_running; // it takes no turns, so any wait was for another CPU
+        }
         if (is_online || increase.value != 0) {
             values_.push_back(total.is_whole
                                   ? scaled_value(planned.counter, cpu, timed, has_yardstick_ ? &stay : nullptr)
