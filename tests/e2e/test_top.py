@@ -186,15 +186,16 @@ def test_memory_is_flat_and_old_processes_keep_their_names(agent, tmp_path):
     with scripted_server(agent) as address, output.open("w") as batches:
         top = subprocess.Popen([GHARIAL, "top", "-b", "-d", "0.1", "--remote", address], stdout=batches)
         try:
-            for wave in range(1, 13):
-                add_short_processes(agent.capture, wave * 10000, 10000)
+            # top keeps a name for 10 s after its exit, which the first 25 waves outlast.
+            for total in range(2000, 122000, 2000):
+                add_short_processes(agent.capture, total, 2000)
                 agent.send()
-                wait_until(lambda total=wave * 10000: samples_of("[parent]", output.read_text()) == total, "samples")
+                wait_until(lambda total=total: samples_of("[parent]", output.read_text()) == total, "samples")
                 sizes.append(resident_kib(top.pid))
         finally:
             top.terminate()
             top.wait(60)
-    assert min(sizes[-3:]) < max(sizes[:4]) + 4096, sizes
+    assert min(sizes[-10:]) < max(sizes[:25]) + 4096, sizes
 
 
 def samples_of(function, batches):

@@ -29,7 +29,7 @@ std::vector<std::int32_t> TaskNames::forget_before(std::uint64_t time) {
     std::vector<std::int32_t> forgotten;
     for (const auto& [task, entry] : entries_) {
         // Each CPU has its own ring, so an exit may come before its fork.
-        const bool lives = entry.is_followed && entry.born >= entry.ended;
+        const bool lives = entry.is_followed && (entry.ended == before_start || entry.born > entry.ended);
         if (!lives && entry.used < time) {
             forgotten.push_back(task);
         }
