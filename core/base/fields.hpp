@@ -130,8 +130,9 @@ std::size_t encoded_size(const Value& value) {
     return measure.size();
 }
 
+/// Not inlined: for a constant value, GCC 12 on 32-bit Arm warns of an overrun that cannot happen.
 template <typename Value>
-std::vector<std::byte> encode(const Value& value) {
+[[gnu::noinline]] std::vector<std::byte> encode(const Value& value) {
     std::vector<std::byte> bytes(encoded_size(value));
     FieldWriter(bytes.data()).put(value);
     return bytes;
