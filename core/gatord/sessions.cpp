@@ -97,9 +97,8 @@ Session base_gatord_session(const GatordFlags& flags, Notes& notes) {
 
 void offer_annotation_ports(const Board& board, Session& session) {
     const std::string option = "annotation_ports";
-    const bool has_board_chosen = std::any_of(board.providers.begin(), board.providers.end(), [&](const auto& entry) {
-        return entry.second.options.contains(option);
-    });
+    const bool has_board_chosen = std::any_of(board.providers.begin(), board.providers.end(),
+                                              [&](const auto& entry) { return entry.second.options.contains(option); });
     if (board.listen.empty() && !has_board_chosen) {
         session.shared.try_emplace(option, Setting{"8082,8083", {"gatord's default"}});
     }

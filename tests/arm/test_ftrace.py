@@ -32,7 +32,9 @@ def steps(function):
         "probes": f"{RECORD} -e kspan/{function},kprobe/no_such_function calls_and_marks 300",
         "graph": f"{RECORD} -e function_graph,sched_process_fork {graph} calls_and_marks 30",
         "filtered": f"""{RECORD} {graph},nope,schedule:traceoff --set ftrace.graph_depth=1 calls_and_marks 30""",
-        "rss": f"{RECORD} -e kmem/rss_stat dd if=/dev/zero of=/dev/null bs=8M count=1",
+        # One huge page would cross four steps at once.
+        "rss": f"""echo never >/sys/kernel/mm/transparent_hugepage/enabled || true
+            {RECORD} -e kmem/rss_stat dd if=/dev/zero of=/dev/null bs=8M count=1""",
         "overlap": f"""{background("first", f"-a -e kprobe/{function},print,rss_stat")}
             {RECORD} -a -e kprobe/{function},print,rss_stat calls_and_marks 30 /sys/kernel/tracing/trace_marker one
             calls_and_marks 60 /sys/kernel/tracing/trace_marker two

@@ -40,7 +40,18 @@ def record_with_each_client(address, folder, booted):
         client.start()
         client.finish(None)
     client.save(folder / "plain.apc")
-    run("record", "--remote", address, "-C", "Linux_meminfo_memfree", "-o", folder / "ours.apc", "--", "three_quarters", 300)
+    run(
+        "record",
+        "--remote",
+        address,
+        "-C",
+        "Linux_meminfo_memfree",
+        "-o",
+        folder / "ours.apc",
+        "--",
+        "three_quarters",
+        300,
+    )
     if SHARED.exists():
         (folder / "session.xml").write_text(SESSION)
         (folder / "configuration.xml").write_text(CONFIGURATION)

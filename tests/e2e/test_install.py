@@ -88,7 +88,8 @@ def test_the_agent_is_cross_built_and_packaged_offline(tmp_path):
     offline("cmake", "--build", tmp_path)
     prefix = install(tmp_path / "prefix", "--strip", build=tmp_path)
     programs = {name for name in files_under(prefix) if (prefix / name).read_bytes().startswith(b"\x7fELF")}
-    assert programs - {"bin/gatord"} == {"bin/gharial", "lib/gharial/gharial-isolate", "lib/gharial/providers/hwmon.so"}
+    private = {f"lib/gharial/{name}" for name in ("gharial-isolate", "libgharial-sampler.so", "providers/hwmon.so")}
+    assert programs - {"bin/gatord"} == {"bin/gharial", *private}
     assert all("AArch64" in run("-h", prefix / name, program="readelf").stdout for name in programs)
 
     offline("cpack", "--config", tmp_path / "CPackConfig.cmake", "-G", "DEB")

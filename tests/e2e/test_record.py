@@ -70,9 +70,12 @@ def test_the_command_runs_as_a_user_in_a_directory(capture):
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
 def test_a_signal_finishes_the_capture_and_ends_the_command(capture, board, name):
-    with Recorder(capture, "--board", board, "--", "sleep", "600") as recorder:
+    number = getattr(signal, name)
+    # The tests may run under nohup, which the recorder obeys.
+    unignored = {"preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
+    with Recorder(capture, "--board", board, "--", "sleep", "600", **unignored) as recorder:
         children = children_of(recorder.process.pid)
-        recorder.end(getattr(signal, name))
+        recorder.end(number)
     figures = report(capture)
     assert figures["complete"] and figures["end"] == name
     assert children and not any(map(is_running, children))

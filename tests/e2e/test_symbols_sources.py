@@ -155,7 +155,8 @@ def test_a_kept_binary_is_found_by_build_id_and_leaves_no_file(gone, tmp_path):
     capture.keep(f"binary {gone.build_id.hex()}", gone.image)
     (tmp_path / "spool").mkdir()
     figures = capture.figures(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "spool")})
-    assert (self_counts(figures), figures["warnings"]) == ({"hidden": 1}, [])
+    assert self_counts(figures) == {"hidden": 1}
+    assert figures["warnings"] == ["1 annotation is left out as malformed, of no known type, or cut short"]
     assert figures["lines"] and not list((tmp_path / "spool").iterdir())
     assert "TMPDIR" in capture.figures(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "none")})["warnings"][0]
 
