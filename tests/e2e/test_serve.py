@@ -231,7 +231,8 @@ def test_systemd_accepts_the_units_and_starts_the_server(tmp_path):
     path = tmp_path / "s"
     server = Server(tmp_path, listen=[], launcher=[shutil.which("systemd-socket-activate"), "--listen", path])
     wait_until(path.exists, "the socket")
-    with Client(str(path)) as client, server:
+    client = Client(str(path))
+    with server, client:
         assert client.call(wire.PING) == (wire.ACK, b"")
         client.send(wire.DISCONNECT)
 
