@@ -8,10 +8,12 @@ enum { MOST_FIELDS = 9 * GHARIAL_MOST_NUMBER, MOST_DEPENDENCIES = 1024 };
 /* The time, perhaps a channel and a colour, and a text. */
 GHARIAL_LINK_INLINE void write_text(enum gharial_message_type type, const uint32_t* channel, const uint32_t* color,
                                     const char* text) {
+    /* Reading the clock waits for all earlier instructions, so the rest overlaps best after it. */
+    const uint64_t time = gharial_process_time();
     const size_t size = gharial_text_size(text, GHARIAL_MOST_TEXT);
     unsigned char* body = gharial_message_begin(type, 2 * GHARIAL_MOST_NUMBER + size);
     if (body != NULL) {
-        unsigned char* end = gharial_pack_time(body, gharial_process_time());
+        unsigned char* end = gharial_pack_time(body, time);
         end = channel != NULL ? gharial_pack_id(end, *channel) : end;
         end = color != NULL ? gharial_pack_color(end, *color) : end;
         gharial_message_end(body, gharial_pack_bytes(end, text, size));

@@ -102,7 +102,11 @@ GHARIAL_LINK_INLINE unsigned char* gharial_pack_color(unsigned char* to, uint32_
 }
 
 GHARIAL_LINK_INLINE unsigned char* gharial_pack_bytes(unsigned char* to, const void* bytes, size_t size) {
-    if (size != 0) {
+    if (size >= 8 && size <= 16) {
+        /* For a short name, two words that overlap cost less than a call. */
+        memcpy(to, bytes, 8);
+        memcpy(to + size - 8, (const char*)bytes + size - 8, 8);
+    } else if (size != 0) {
         memcpy(to, bytes, size);
     }
     return to + size;
