@@ -18,7 +18,12 @@
 #include <curses.h>
 
 // <term.h> would make macros of hundreds of common words.
-extern "C" int setupterm(const char* name, int fd, int* error);
+extern "C" {
+struct term;
+int setupterm(const char* name, int fd, int* error);
+term* set_curterm(term* next);
+int del_curterm(term* description);
+}
 
 namespace gharial::tools {
 namespace {
@@ -96,7 +101,9 @@ std::string Terminal::obstacle() {
         return core::formatted("standard {} is not a terminal", ::isatty(STDOUT_FILENO) == 0 ? "output" : "input");
     }
     int error = 0;
-    if (::setupterm(nullptr, STDOUT_FILENO, &error) == OK && ::tigetstr("cup") != nullptr) {
+    const bool moves_cursor = ::setupterm(nullptr, STDOUT_FILENO, &error) == OK && ::tigetstr("cup") != nullptr;
+    ::del_curterm(::set_curterm(nullptr));
+    if (moves_cursor) {
         return {};
     }
     const char* name = std::getenv("TERM");
