@@ -25,10 +25,10 @@ class Site:
         self.folder, self.sockets = folder, folder / "run/annotate"
         monkeypatch.setenv("GHARIAL_RUNTIME_DIR", str(folder / "run"))
 
-    def flags(self, isolation="host", **options):
+    def flags(self, isolation="host", rules=None, **options):
         providers = {name: {"enabled": False} for name in STOCK_PROVIDERS}
         options = {"socket": "", "kernel_annotations": False, **options}
-        providers["annotate"] = {"isolation": isolation, "options": options}
+        providers["annotate"] = {"isolation": isolation, "options": options, **(rules or {})}
         (self.folder / "board.yaml").write_text(json.dumps({"providers": providers}))
         return ["--board", self.folder / "board.yaml"]
 

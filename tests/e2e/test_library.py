@@ -112,8 +112,10 @@ def test_a_stalled_recorder_never_blocks_the_program_and_drops_are_counted(site)
 
 
 def test_a_burst_larger_than_the_agents_own_buffer_is_kept(site):
-    figures = site.record("env", "GHARIAL_ANNOTATE_BUFFER=16M", ANNOTATED, "spans burst 300000")
-    assert span_counts(figures) == {"burst": 300_000} and figures["lost"] == 0
+    # The least buffer, so that even a sanitized agent reads many times as much before its time to stop runs out.
+    burst = ["env", "GHARIAL_ANNOTATE_BUFFER=16M", ANNOTATED, "spans burst 60000"]
+    figures = site.record(*burst, rules={"buffer": "256K"})
+    assert span_counts(figures) == {"burst": 60_000} and figures["lost"] == 0
 
 
 @pytest.mark.parametrize("state", ["off", "recording", "full"])

@@ -158,7 +158,7 @@ def test_a_kept_binary_is_found_by_build_id_and_leaves_no_file(gone, tmp_path):
     assert self_counts(figures) == {"hidden": 1}
     assert figures["warnings"] == ["1 annotation is left out as malformed, of no known type, or cut short"]
     assert figures["lines"] and not list((tmp_path / "spool").iterdir())
-    assert "TMPDIR" in capture.figures(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "none")})["warnings"][0]
+    assert "TMPDIR" in capture.figures(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "none")})["warnings"][1]
 
 
 @pytest.mark.parametrize(

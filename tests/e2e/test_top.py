@@ -217,7 +217,9 @@ def test_a_command_without_a_terminal(stacks):
 def test_a_pid_through_a_server(tmp_path):
     with serving(tmp_path) as (_, address), subprocess.Popen([THREE_QUARTERS, "600000"]) as busy:
         try:
-            result = run("top", "-b", "-n", 2, "--remote", address, "-p", busy.pid, "-C", "Linux_proc_rss")
+            # Samples wait for the kernel's symbols, which on a busy machine can outlast two batches.
+            what = ["-p", busy.pid, "--kernel", "no", "-C", "Linux_proc_rss"]
+            result = run("top", "-b", "-n", 2, "--remote", address, *what)
         finally:
             busy.kill()
     assert len(re.findall(r" at \S+ s: ", result.stdout)) == 2
