@@ -87,7 +87,8 @@ def test_function_graph_keeps_to_its_root_and_filters(guest):
     entries = listed(guest["graph"], "funcgraph_entry")
     roots = [entry for entry in entries if entry["fields"]["depth"] == 0]
     assert len(roots) == 30 and all("getppid" in root["symbols"]["func"] for root in roots)
-    assert len(entries) == 60
+    # On 32-bit Arm the inner call is a tail call, which the kernel's own `trace` file does not show either.
+    assert len(entries) == (30 if guest["function"] == PROBED["armhf"] else 60)
     assert guest["graph"].report()["events"]["sched/sched_process_fork"] == 2
 
 
