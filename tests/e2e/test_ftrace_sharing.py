@@ -66,7 +66,8 @@ def test_the_next_run_removes_a_killed_captures_instance_and_no_other(lab, trace
 def test_without_instances_captures_share_one_buffer_and_the_last_puts_it_back(lab, lone_buffer):
     (lone_buffer / "tracing_on").write_text("0")
     before = controls(lone_buffer)
-    with lab.start("syscall/getppid,print", "-a", clock="mono") as first:
+    # In a shared buffer the agent chooses the system calls, so it needs room for those of every other test.
+    with lab.start("syscall/getppid,print", "-a", clock="mono", buffer_kb=131072) as first:
         early = run_calls(300)
         with lab.start("syscall/getppid,syscall/wait4,sched_process_fork", "-a") as second:
             during = run_calls(9000, lone_buffer / "trace_marker", "hello")
