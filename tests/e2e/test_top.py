@@ -88,6 +88,8 @@ def tmux(tmp_path_factory):
         pytest.skip("needs tmux")
     terminal = Tmux(tmp_path_factory.mktemp("tty"))  # a socket's path must be short
     yield terminal
+    # LeakSanitizer can spin for ever if the terminal goes while it checks a program that is ending.
+    subprocess.run(["pkill", "-KILL", "-P", terminal.tell("#{pane_pid}")])
     terminal("kill-server")
 
 
