@@ -45,17 +45,17 @@ def test_a_result_that_cannot_be_written_is_a_failure():
 
 
 def test_doctor_covers_this_machine_and_every_trouble_has_a_fix(board):
-    found = run_json("doctor", "--board", board)
+    # A socket of its own, or other tests' captures would make it busy in one run and not the other.
+    doctor = ["doctor", "--board", board, "--set", f"annotate.socket=doctor-{os.getpid()}"]
+    found = run_json(*doctor)
     assert sum(cpu["online"] for cpu in found["cpus"]) == os.sysconf("SC_NPROCESSORS_ONLN")
     assert list(found["providers"]) == STOCK_PROVIDERS
     assert {check["provider"] for check in found["checks"]} == {None, *STOCK_PROVIDERS}
     assert {"tracefs", "timer resolution"} <= {check["name"] for check in found["checks"]}
     for check in found["checks"]:
         assert check["finding"] and (check["result"] == "passed") == (check["fix"] is None), check
-    text = run("doctor", "--board", board).stdout
-    # Whether Arm's sockets are busy changes between the two runs, as other tests record.
-    for check in found["checks"]:
-        assert not check["fix"] or check["name"] == "Arm's sockets" or f"fix: {check['fix']}" in text, check
+    text = run(*doctor).stdout
+    assert all(f"fix: {check['fix']}" in text for check in found["checks"] if check["fix"])
 
 
 def test_doctor_tries_each_provider(tmp_path):
