@@ -121,11 +121,13 @@ def test_keep_existing_takes_a_trace_that_began_before_us(lab, lone_buffer):
     pid = run_calls(3, lone_buffer / "trace_marker", "at boot")
     before = controls(lone_buffer)
     # Not system calls: all of the machine's would come into this small buffer, and overwrite what it holds.
-    capture, _ = lab.record("sched_process_exit", "-a", CALLS, 30, keep_existing="true")
+    command = f"echo $$ > {lab.folder}/pid; exec {CALLS} 30"
+    capture, _ = lab.record("sched_process_exit", "-a", "sh", "-c", command, keep_existing="true")
     early = [event for event in listed(capture) if event["tid"] == pid]
     assert [event["event"] for event in early] == ["sched/sched_process_fork"] * 2 + ["ftrace/print"]
     assert all(-120e9 < event["time_ns"] < 0 for event in early)
-    assert hits(capture)["sched/sched_process_exit"] >= 3 and controls(lone_buffer) == before
+    ended = [event["tid"] for event in listed(capture, "sched/sched_process_exit")]
+    assert ended.count(int((lab.folder / "pid").read_text())) == 1 and controls(lone_buffer) == before
 
 
 def test_a_vendors_files_add_to_the_categories(lab, lone_buffer):
