@@ -56,7 +56,8 @@ class Board:
         self.report = report(self.capture)
         assert self.report["complete"]
         self.provider = self.report["providers"]["mali"]
-        self.notes = [note["text"] for note in self.report["notes"]]
+        # Whether the host missed ticks depends on what else this machine is running.
+        self.notes = [note["text"] for note in self.report["notes"] if "the machine was busy" not in note["text"]]
         return self.report["counters"]
 
     def listed(self):

@@ -34,17 +34,22 @@ static void* allocate(void* rounds) {
     return NULL;
 }
 
-static void* wait_for_ever(void* unused) {
+static void* wait_for_ever(void* has_started) {
+    pthread_barrier_wait(has_started);
     pause();
     abort();
-    return unused;
+    return NULL;
 }
 
 static void allocate_on_a_thread(long rounds) {
     pthread_t thread;
-    require(pthread_create(&thread, NULL, wait_for_ever, NULL) == 0, "pthread_create");
+    pthread_barrier_t has_started;
+    pthread_barrier_init(&has_started, NULL, 2);
+    require(pthread_create(&thread, NULL, wait_for_ever, &has_started) == 0, "pthread_create");
+    pthread_barrier_wait(&has_started);
     require(pthread_create(&thread, NULL, allocate, (void*)rounds) == 0, "pthread_create");
     pthread_join(thread, NULL);
+    pthread_barrier_destroy(&has_started);
 }
 
 static void wait_in_three_ways(long milliseconds) {
