@@ -6,6 +6,7 @@
 
 #include <langinfo.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -85,6 +86,15 @@ wchar_t ascii_for(std::string_view character) {
                                           : L'?';
 }
 
+/// ncurses forgets a SIGWINCH that comes while it deals with the one before.
+void catch_up_with_window() {
+    winsize window{};
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_row != 0 && window.ws_col != 0 &&
+        ::is_term_resized(window.ws_row, window.ws_col)) {
+        ::resizeterm(window.ws_row, window.ws_col);
+    }
+}
+
 attr_t attributes_of(ScreenLine::Style style) {
     switch (style) {
     case ScreenLine::Style::strong: return A_BOLD;
@@ -160,6 +170,7 @@ bool Terminal::has_hung_up() const {
 }
 
 std::optional<Key> Terminal::next_key() {
+    catch_up_with_window();
     wint_t code = 0;
     const int kind = ::wget_wch(stdscr, &code);
     if (kind == ERR) {
