@@ -3,10 +3,11 @@
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
-from cpu_support import needs_perf, record
-from harness import run
+from cpu_support import needs_perf
+from harness import GHARIAL, report, run
 
 pytestmark = [pytest.mark.full, needs_perf, pytest.mark.skipif(not shutil.which("perf"), reason="needs perf")]
 
@@ -37,17 +38,19 @@ for turn in range(150):
 """
 
 
-def perf_shares(folder, command):
-    data = folder / "perf.data"
-    run("record", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "-F", 4001, "-o", data, "--", *command, program="perf")
-    text = run("report", "-i", data, "--stdio", "--sort", "symbol", program="perf").stdout
+def profile_with_both(folder, command):
+    """Of one run, since how a program's time divides depends on what else the machine does."""
+    data, capture = folder / "perf.data", folder / "a.apc"
+    ours = [GHARIAL, "record", "-o", capture, "--kernel", "no", "--call-graph", "none", "-F", 4001, "--", *command]
+    run("record", "-N", "--no-bpf-event", "-e", "cpu-clock:u", "-F", 3803, "-o", data, "--", *ours, program="perf")
+    only_the_program = ["--comms", Path(command[0]).name, "--percentage", "relative"]
+    text = run("report", "-i", data, "--stdio", "--sort", "symbol", *only_the_program, program="perf").stdout
     lines = re.findall(r"^\s*([\d.]+)%\s+\[\.\] (\S+)", text, re.MULTILINE)
-    return {name: float(share) / 100 for share, name in lines if not name.startswith("0x")}
+    return report(capture), {name: float(share) / 100 for share, name in lines if not name.startswith("0x")}
 
 
 def assert_same_top_functions(folder, command, count):
-    theirs = perf_shares(folder, command)
-    result = record(folder, "--kernel", "no", "--call-graph", "none", "-F", 4001, "--", *command)
+    result, theirs = profile_with_both(folder, command)
     named = [each for each in result["functions"] if re.fullmatch(r"[A-Za-z_][\w.]*", each["name"])]
     ours = {each["name"]: each["self"] / result["samples"] for each in named}
 
@@ -55,11 +58,10 @@ def assert_same_top_functions(folder, command, count):
         return sorted(shares, key=shares.get, reverse=True)[:count]
 
     assert result["lost"] == 0
-    assert len(top(theirs)) == count
-    assert set(top(ours)) == set(top(theirs))
-    # They are two runs of the program, on a machine that may be busy.
-    for name in top(theirs):
-        assert ours[name] == pytest.approx(theirs[name], abs=0.08), name
+    assert len(top(theirs)) == len(top(ours)) == count
+    # By share and not by place: two functions can tie to within the error of sampling.
+    for name in {*top(ours), *top(theirs)}:
+        assert ours[name] == pytest.approx(theirs[name], abs=0.03), name
 
 
 def test_xz_has_the_same_top_functions(tmp_path):
