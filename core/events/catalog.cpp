@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/events/clashes.hpp"
 #include "core/events/clusters.hpp"
 #include "core/events/merge.hpp"
 #include "core/input/text_file.hpp"
@@ -49,11 +50,15 @@ void check_formula_cycles(const MergedEvents& events) {
 } // namespace
 
 struct Catalog::State {
-    void add(const std::string& provider, std::vector<EventsDocument> documents) {
+    std::vector<CounterInfo> add(const std::string& provider, std::vector<EventsDocument> documents,
+                                 const std::vector<std::string>& yielding = {}) {
         // The merge works on a copy, so that a refusal changes nothing.
-        MergedEvents merged = merge_events(events, provider, std::move(documents));
+        MergedEvents merged = events;
+        std::vector<CounterInfo> dropped = drop_clashing_counters(merged, documents, yielding);
+        merged = merge_events(std::move(merged), provider, std::move(documents));
         check_formula_cycles(merged);
         events = std::move(merged);
+        return dropped;
     }
 
     MergedEvents events;
@@ -64,7 +69,8 @@ Catalog::Catalog(Catalog&&) noexcept = default;
 Catalog& Catalog::operator=(Catalog&&) noexcept = default;
 Catalog::~Catalog() = default;
 
-void Catalog::add_provider(const std::string& provider, const std::vector<Document>& documents) {
+std::vector<CounterInfo> Catalog::add_provider(const std::string& provider, const std::vector<Document>& documents,
+                                               const std::vector<std::string>& yielding) {
     std::vector<EventsDocument> parsed;
     for (const Document& document : documents) {
         const std::string source = printable(document.origin);
@@ -73,7 +79,7 @@ void Catalog::add_provider(const std::string& provider, const std::vector<Docume
         }
         parsed.push_back({source, parse_xml(document.xml, source)});
     }
-    state_->add(provider, std::move(parsed));
+    return state_->add(provider, std::move(parsed), yielding);
 }
 
 void Catalog::add_user_document(const Document& document, const std::vector<std::string>& clusters) {

@@ -50,8 +50,10 @@ public:
         std::string xml;
     };
 
-    /// All of one provider's documents, or none. A counter that another provider has described is an error.
-    void add_provider(const std::string& provider, const std::vector<Document>& documents);
+    /// All of one provider's documents, or none. A counter that another provider has described is an error, unless that
+    /// one is among `yielding`. Returns the counters that such providers lost.
+    std::vector<CounterInfo> add_provider(const std::string& provider, const std::vector<Document>& documents,
+                                          const std::vector<std::string>& yielding = {});
 
     /// A -E file, merged over what is there. Counters that it introduces are in the default set unless it says
     /// default="no". A counter that it redefines keeps its provider.

@@ -9,6 +9,8 @@
 
 #include <sys/eventfd.h>
 
+#include <map>
+
 namespace gharial::core {
 namespace {
 
@@ -21,6 +23,27 @@ Machine unnamed_machine(const std::string& root) {
     }
     machine.clusters.resize(machine.core_names.size());
     return machine;
+}
+
+std::vector<std::string> stock_names(const std::deque<Provider>& providers) {
+    std::vector<std::string> names;
+    for (const Provider& provider : providers) {
+        if (provider.is_stock()) {
+            names.push_back(provider.name());
+        }
+    }
+    return names;
+}
+
+void warn_of_dropped(Provider& plugin, const std::vector<CounterInfo>& dropped) {
+    std::map<std::string, std::vector<std::string>> by_provider;
+    for (const CounterInfo& counter : dropped) {
+        by_provider[counter.provider].push_back(counter.name);
+    }
+    for (const auto& [stock, names] : by_provider) {
+        plugin.warn(
+            formatted("its counters' names clash with those of {}, which goes without {}", stock, join(names, ", ")));
+    }
 }
 
 } // namespace
@@ -146,7 +169,8 @@ void Registry::take_description(Provider& provider, const message::Described& de
         documents.push_back({document.name, document.value});
     }
     try {
-        catalog_.add_provider(provider.name(), documents);
+        const auto yielding = provider.is_stock() ? std::vector<std::string>() : stock_names(providers());
+        warn_of_dropped(provider, catalog_.add_provider(provider.name(), documents, yielding));
     } catch (const Error& error) {
         provider.accept({GHARIAL_FAILED, formatted("its events XML is wrong: {}", error.what())});
         return;

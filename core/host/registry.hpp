@@ -51,7 +51,7 @@ private:
     void load(const Environment& environment, Notes& notes);
     void configure(const Environment& environment, const Session& session, Notes& notes);
     void describe();
-    /// Of two providers that describe one counter the later fails, and a plugin must not cost a stock provider.
+    /// A plugin takes a counter's name from a stock provider, or a counter that a release adds could break it.
     std::vector<Provider*> stock_first();
     void take_description(Provider& provider, const message::Described& described);
     void offer_users_counters();

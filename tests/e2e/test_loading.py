@@ -89,11 +89,17 @@ def test_two_providers_cannot_share_a_counter(tmp_path):
     assert providers["second"]["state"] == "failed" and "first_value" in providers["second"]["reason"]
 
 
-def test_a_plugin_cannot_take_a_stock_providers_counter(tmp_path):
+def test_a_plugin_keeps_a_counter_that_a_stock_provider_has_too(tmp_path):
     folder = plugin_directory(tmp_path / "plugins", "scripted")
-    xml = "<events><category name='c'><event counter='Linux_net_rx'/></category></events>"
-    providers = run_json("doctor", "--plugin-dir", folder, "--set", f"scripted.xml={xml}")["providers"]
-    assert (providers["scripted"]["state"], providers["system"]["state"]) == ("failed", "ok")
+    xml = "<events><category name='c'><event counter='Linux_net_rx' class='absolute'/></category></events>"
+    flags = ["--plugin-dir", folder, "--set", f"scripted.xml={xml}", "-F", 0, "-C", "Linux_net_?x"]
+    said = run("record", "-o", tmp_path / "a.apc", *flags, "--", "true").stderr
+    assert "scripted: its counters' names clash with those of system, which goes without Linux_net_rx\n" in said
+    figures = report(tmp_path / "a.apc")
+    owners = {name: counter["provider"] for name, counter in figures["counters"].items()}
+    assert owners == {"Linux_net_rx": "scripted", "Linux_net_tx": "system"}
+    assert figures["counters"]["Linux_net_rx"]["min"] == 1, "the plugin counts its reads"
+    assert (figures["providers"]["scripted"]["state"], figures["providers"]["system"]["state"]) == ("ok", "ok")
 
 
 @pytest.mark.parametrize("mode", [0o757, 0o775])

@@ -246,6 +246,33 @@ TEST_F(EventsCatalog, RefusesACounterDescribedTwice) {
               "q.xml:1: the counter 'a' is already described by the provider 'p' at p.xml:1; rename or remove one");
 }
 
+TEST_F(EventsCatalog, AYieldingProviderLosesTheCounterAndTheFormulasThatNeedIt) {
+    provide("stock", category("C", "<event counter='twice_ratio' formula='2 * ratio'/><event counter='a' title='Old'/>"
+                                   "<event counter='b'/><event counter='ratio' formula='a / b'/>"));
+    provide("other", category("D", "<event counter='c'/>"));
+    const auto add = [&](const std::string& events) {
+        return catalog.add_provider("plugin", {{"p.xml", events_xml(category("E", events))}}, {"stock"});
+    };
+    EXPECT_THAT(refusal([&] { add("<event counter='A'/><event counter='c'/>"); }), HasSubstr("the provider 'other'"));
+    EXPECT_EQ(names(), "twice_ratio a b ratio c");
+    EXPECT_EQ(add("<event counter='A'/>").size(), 3U);
+    EXPECT_EQ(names(), "b c A");
+    EXPECT_EQ(counter("a").provider, "plugin");
+    EXPECT_EQ(counter("b").provider, "stock");
+    EXPECT_THAT(catalog.to_xml(), testing::Not(testing::AnyOf(HasSubstr("Old"), HasSubstr("ratio"))));
+}
+
+TEST_F(EventsCatalog, AYieldingProviderLosesSlotsByTheSet) {
+    provide("stock", "<counter_set name='u_cnt' count='3'/>" +
+                         category("C", "<event counter='u_ccnt' event='0x11'/><event event='1' title='Old'/>",
+                                  "counter_set='u_cnt' per_cpu='yes'"));
+    catalog.add_provider("plugin", {{"p.xml", events_xml("<counter_set name='u_cnt' count='1'/>")}}, {"stock"});
+    EXPECT_EQ(names(), "u_ccnt u_cnt0");
+    EXPECT_EQ(counter("u_cnt0").provider, "plugin");
+    EXPECT_FALSE(counter("u_cnt0").per_cpu);
+    EXPECT_THAT(catalog.to_xml(), testing::Not(testing::AnyOf(HasSubstr("Old"), HasSubstr("count=\"3\""))));
+}
+
 TEST_F(EventsCatalog, ARefusalChangesNothing) {
     provide("p", category("C", "<event counter='a' title='Kept'/>"));
     const std::string before = catalog.to_xml();
