@@ -208,6 +208,28 @@ std::vector<CounterInfo> read_counter_set(const XmlElement& set, const Origin& o
     return slots;
 }
 
+void check_no_kept_names(const XmlElement& root, const std::string& source) {
+    for (std::vector<const XmlElement*> waiting{&root}; !waiting.empty();) {
+        const XmlElement& element = *waiting.back();
+        waiting.pop_back();
+        const auto check = [&](std::string_view what, const std::string& name) {
+            if (name.starts_with("gharial")) {
+                throw Error({source, element.line},
+                            formatted("the {} {} is unknown, and names that begin with gharial are kept for later "
+                                      "releases; rename it",
+                                      what, in_quotes(name)));
+            }
+        };
+        check("element", element.name);
+        for (const auto& attribute : element.attributes) {
+            check("attribute", attribute.first);
+        }
+        for (const XmlElement& child : element.children) {
+            waiting.push_back(&child);
+        }
+    }
+}
+
 void check_option_set(const XmlElement& set, const std::string& source) {
     for (const XmlElement& option : set.children) {
         read_code(option, "event_delta", {source, option.line});

@@ -17,6 +17,9 @@ CounterInfo read_event(XmlElement& event, const std::string& counter_set, const 
 /// The slots of a <counter_set>.
 std::vector<CounterInfo> read_counter_set(const XmlElement& set, const Origin& origin);
 
+/// Names that begin with `gharial` are kept, so that a release can add one without changing what a file means.
+void check_no_kept_names(const XmlElement& root, const std::string& source);
+
 void check_option_set(const XmlElement& set, const std::string& source);
 
 /// Rewrites the attribute as yes or no. Nothing if it is absent.

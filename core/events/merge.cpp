@@ -34,6 +34,7 @@ public:
             throw Error(origin_of(document.root),
                         formatted("the root element must be <events>, not {}", in_quotes(document.root.name)));
         }
+        check_no_kept_names(document.root, source_);
         for (const auto& [name, value] : document.root.attributes) {
             if (name.starts_with("xmlns:")) {
                 events_.root.set(name, value);

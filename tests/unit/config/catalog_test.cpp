@@ -237,6 +237,16 @@ TEST_F(EventsCatalog, RefusesBadDocuments) {
               "s:1: the root element must be <events>, not 'session'");
 }
 
+TEST_F(EventsCatalog, RefusesNamesThatBeginWithGharial) {
+    const std::string why = " is unknown, and names that begin with gharial are kept for later releases; rename it";
+    EXPECT_EQ(refusal([&] { provide("p", category("C", "\n<event counter='a' Gharial_scale='2'/>")); }),
+              "p.xml:2: the attribute 'gharial_scale'" + why);
+    EXPECT_EQ(refusal([&] { add_file(category("C", "<event counter='a'><gharial/></event>")); }),
+              "e.xml:1: the element 'gharial'" + why);
+    add_file(category("C", "<event counter='gharial_a' not_gharial='1'/>"));
+    EXPECT_EQ(names(), "gharial_a");
+}
+
 TEST_F(EventsCatalog, RefusesACounterDescribedTwice) {
     EXPECT_EQ(
         refusal([&] { add_file(category("C", "<event counter='a'/>") + category("D", "\n<event counter='A'/>")); }),

@@ -10,6 +10,7 @@
  *   Strings are UTF-8 and end in NUL. Neither side frees the other's memory.
  * Growth. A struct that opens with `size` may gain fields at its end: set `size` to its sizeof, and
  *   check a newer field with GHARIAL_HAS before reading it. Other structs never change.
+ *   Write 0 to a `reserved` field and to a flag bit that has no name, and ignore both when reading.
  * Errors. No exception or longjmp may cross a call.
  */
 #ifndef GHARIAL_ABI_TYPES_H

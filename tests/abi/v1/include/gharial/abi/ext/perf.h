@@ -51,7 +51,8 @@ typedef struct gharial_host_perf {
     /* [provider thread] [in open] Samples a second on each CPU, for the capture's header. */
     void (*set_sample_rate)(const gharial_host* host, uint32_t rate);
 
-    /* [provider thread] [in open] An attribute of the capture's summary, such as "perf.is_root". */
+    /* [provider thread] [in open] An attribute of the capture's summary. Start its name with the
+     * provider's and a dot: all other names, such as "perf.is_root", are gharial's. */
     void (*set_attribute)(const gharial_host* host, const char* name, const char* value);
 
     /* [provider thread] [open] The kernel dropped `count` records that no lost-records entry in the data

@@ -38,7 +38,8 @@ typedef struct gharial_host_raw {
     void (*commit)(const gharial_host* host, uint32_t size);
 
     /* [provider thread] [open] Starts a stream under a number of the provider's choosing. `greeting`
-     * tells readers its format: one line of at most 63 bytes, without the newline. */
+     * tells readers its format: one line of at most 63 bytes, without the newline. Those that
+     * begin with "GHARIAL" are kept for gharial and its stock providers. */
     void (*open_stream)(const gharial_host* host, uint32_t stream, const char* greeting);
 
     /* [provider thread] [open] Ends a stream. The host ends any that is left open. */
