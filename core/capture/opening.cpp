@@ -10,6 +10,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
+
 namespace gharial::core {
 namespace {
 
@@ -25,7 +27,9 @@ double rate_for(Provider& provider, const Session& session) {
         provider.warn(formatted("the board file limits it to {:g} reads a second", *limit));
         return *limit;
     }
-    return asked.value_or(limit.value_or(provider.about.default_rate != 0 ? provider.about.default_rate : usual_rate));
+    // A plugin may give any number, so it gets the range that users have.
+    const double wish = provider.about.default_rate;
+    return asked.value_or(limit.value_or(wish > 0 ? std::clamp(wish, 0.001, 100'000.0) : usual_rate));
 }
 
 /// Nothing for a provider that captures can share, or where there is no place for locks.

@@ -10,7 +10,7 @@
 namespace gharial::core::message {
 
 /// Changes with any message or ring record.
-constexpr std::uint32_t channel_version = 2;
+constexpr std::uint32_t channel_version = 3;
 
 enum class Type : std::uint32_t {
     log,
@@ -102,7 +102,8 @@ struct Loaded {
     static constexpr Type type = Type::loaded;
     Answer answer;
     std::string title, version;
-    std::uint32_t flags = 0, default_rate = 0;
+    std::uint32_t flags = 0;
+    double default_rate = 0;
     std::vector<Option> options;
     static auto fields(auto& self) {
         return std::tie(self.answer, self.title, self.version, self.flags, self.default_rate, self.options);

@@ -109,6 +109,7 @@ gharial_provider make_table(const ProviderInfo& info, void* (*create)(const ghar
         .title = info.title,
         .version = info.version,
         .flags = info.flags,
+        .reserved = 0,
         .default_rate = info.default_rate,
         .create = create,
         .destroy = [](void* self, const gharial_host* /*host*/) { delete static_cast<Instance*>(self); },

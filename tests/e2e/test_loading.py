@@ -5,7 +5,8 @@ import shutil
 import subprocess
 
 import pytest
-from harness import BUILD, STOCK_PROVIDERS, TEST_PLUGINS, needs_root, plugin_directory, report, run, run_json
+from example_support import compile_with, record_with
+from harness import BUILD, SOURCE, STOCK_PROVIDERS, TEST_PLUGINS, needs_root, plugin_directory, report, run, run_json
 from recorder import only_plugins
 
 both_ways = pytest.mark.parametrize("isolation", ["host", "process"])
@@ -222,7 +223,16 @@ def test_poll_rate_precedence(tmp_path, board_rate, session, flags, expected):
     (tmp_path / "s.yaml").write_text(session)
     plugins = only_plugins(tmp_path, one={"rate": board_rate} if board_rate else {})
     run("record", "-o", tmp_path / "a.apc", *plugins, "--session", tmp_path / "s.yaml", *flags, "--", "true")
-    assert report(tmp_path / "a.apc")["providers"]["one"]["rate"] == expected
+    assert report(tmp_path / "a.apc")["providers"]["one"]["poll_rate"] == expected
+
+
+@pytest.mark.parametrize("wish, granted", [("0.2", 0.2), ("1e-9", 0.001), ("-1", 10), ("0.0 / 0.0", 10)])
+def test_a_providers_own_rate_may_be_a_fraction(tmp_path, wish, granted):
+    plugin = tmp_path / "slow.so"
+    flags = ["-shared", "-fPIC", f"-I{SOURCE}/sdk/include", f"-DOWN_RATE={wish}"]
+    compile_with("cc", *flags, SOURCE / "tests/plugins/minimal.c", "-o", plugin)
+    figures, _ = record_with(tmp_path, "process", plugin, "--", "true")
+    assert figures["providers"]["slow"]["poll_rate"] == granted
 
 
 def test_a_board_may_name_a_provider_that_is_not_installed(tmp_path):

@@ -54,6 +54,9 @@ const gharial_provider* gharial_entry(void) {
 #ifdef EXCLUSIVE
         .flags = GHARIAL_PROVIDER_EXCLUSIVE,
 #endif
+#ifdef OWN_RATE
+        .default_rate = OWN_RATE,
+#endif
         .describe = describe,
 #ifndef NO_READ
         .read = read_answer,

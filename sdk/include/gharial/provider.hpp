@@ -44,7 +44,7 @@ struct ProviderInfo {
     const char* title = "";
     const char* version = "";
     std::uint32_t flags = 0;
-    std::uint32_t default_rate = 0;
+    double default_rate = 0;
 };
 
 namespace detail {

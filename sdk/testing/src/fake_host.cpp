@@ -233,7 +233,7 @@ Status FakeHost::open_counters(std::vector<Counter> counters, const Target& targ
     state.timeline = {};
     state.open_time = state.now();
     state.request.emplace().asked = std::move(counters);
-    const double own_rate = state.provider.default_rate != 0 ? state.provider.default_rate : usual_rate;
+    const double own_rate = state.provider.default_rate > 0 ? state.provider.default_rate : usual_rate;
     fill_request(*state.request, target, target.rate != 0 ? target.rate : own_rate);
 
     Status status = call_provider(state, "open", state.provider.open, &state.request->table);

@@ -70,7 +70,8 @@ typedef struct gharial_provider {
     const char* title;    /* for people; the name in files and reports is the .so's stem */
     const char* version;
     uint32_t flags;
-    uint32_t default_rate; /* reads a second when the user sets none; 0 leaves it to the host */
+    uint32_t reserved;
+    double default_rate; /* reads a second when the user sets none; 0 leaves it to the host */
 
     /* [provider thread] [optional] Makes the provider's state; NULL is a failure. Options are not
      * known yet, and no hardware should be touched. */
