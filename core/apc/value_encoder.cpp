@@ -12,7 +12,7 @@ std::int32_t task_of(const gharial_value& value) {
 }
 
 double exact_of(const gharial_value& value) {
-    return value.type == GHARIAL_VALUE_FLOAT ? value.as.real : static_cast<double>(value.as.integer);
+    return value.type == GHARIAL_VALUE_REAL ? value.as.real : static_cast<double>(value.as.integer);
 }
 
 std::int64_t nearest_integer(double value) {
@@ -79,7 +79,7 @@ std::size_t ValueEncoder::write_beside(std::int64_t time, std::span<const gharia
     bool has_exact = false;
     for (const gharial_value& value : values) {
         Counter& counter = counters_[value.counter];
-        counter.is_exact = counter.is_exact || value.type == GHARIAL_VALUE_FLOAT;
+        counter.is_exact = counter.is_exact || value.type == GHARIAL_VALUE_REAL;
         gaps += value.type == GHARIAL_VALUE_MISSING ? 1 : 0;
         has_exact = has_exact || (counter.is_exact && value.type != GHARIAL_VALUE_MISSING);
         if ((value.flags & GHARIAL_VALUE_ESTIMATED) != 0 && !std::exchange(counter.is_estimated, true)) {

@@ -150,7 +150,7 @@ bool Intake::take_values(Bytes payload, RecordSink& sink) {
             count_lost(apc::LossCause::malformed, is_surplus ? 0 : 1);
             continue;
         }
-        if (value.type == GHARIAL_VALUE_FLOAT && !std::isfinite(value.as.real)) {
+        if (value.type == GHARIAL_VALUE_REAL && !std::isfinite(value.as.real)) {
             value.type = GHARIAL_VALUE_MISSING;
         }
         const std::uint32_t bits = value.type == GHARIAL_VALUE_MISSING ? 0 : counters_[value.counter].total_bits;

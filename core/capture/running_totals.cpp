@@ -40,7 +40,7 @@ RunningTotals::Outcome RunningTotals::to_increase(gharial_value& value, std::uin
     }
     // Nothing wraps at 64 bits, or as a float: a total that went down was reset.
     bool was_reset = false;
-    if (value.type == GHARIAL_VALUE_FLOAT) {
+    if (value.type == GHARIAL_VALUE_REAL) {
         value.as.real -= previous.as.real;
         was_reset = value.as.real < 0;
     } else {

@@ -41,7 +41,7 @@ std::optional<std::string> Triggers::check(std::int32_t source, std::span<const 
             const Trigger& trigger = watch.trigger;
             const double level =
                 watch.multiplier *
-                (value.type == GHARIAL_VALUE_FLOAT ? value.as.real : static_cast<double>(value.as.integer));
+                (value.type == GHARIAL_VALUE_REAL ? value.as.real : static_cast<double>(value.as.integer));
             // Tasks that ended beyond the limit would pile up. At worst a live one fires again.
             if (constexpr std::size_t most_series = 1 << 16; watch.beyond.size() > most_series) {
                 watch.beyond.clear();

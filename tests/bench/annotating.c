@@ -42,7 +42,7 @@ int main(int count, char** arguments) {
     for (long left = count > 1 ? strtol(arguments[1], NULL, 10) : 1; left > 0; --left) {
         MEASURE("span", 2, gharial_annotate_begin("decode frame"); gharial_annotate_end());
         MEASURE("marker", 1, gharial_annotate_mark("decode frame"));
-        MEASURE("counter", 1, gharial_annotate_count(counter, turn));
+        MEASURE("counter", 1, gharial_annotate_value(counter, turn));
         MEASURE("macro", 2, ANNOTATE("decode frame"); ANNOTATE_END());
     }
     return 0;

@@ -43,7 +43,7 @@ def test_a_cmake_project_may_have_it_in_a_program_and_in_a_shared_library(site, 
         static const gharial::ProgramCounter thrown("Test", "Thrown", "", GHARIAL_ANNOTATE_INCREASE);
         __attribute__((destructor)) static void leave() {
             GHARIAL_SCOPE("shared");
-            thrown.count(100);
+            thrown.value(100);
             ANNOTATE_MARKER();
         }
     """)

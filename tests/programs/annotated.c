@@ -51,7 +51,7 @@ static void write_markers(const char* text, long count) {
 static void count_up_to(const char* name, long last) {
     const uint32_t counter = gharial_annotate_define_counter("Test", name, "", GHARIAL_ANNOTATE_INCREASE);
     for (long value = 1; value <= last; ++value) {
-        gharial_annotate_count(counter, value);
+        gharial_annotate_value(counter, value);
     }
 }
 
@@ -164,7 +164,7 @@ static int take_annotating_step(const char* verb, const char* name, long number)
     } else if (strcmp(verb, "define-level") == 0) {
         level = gharial_annotate_define_counter("Test", name, "items", GHARIAL_ANNOTATE_LEVEL);
     } else if (strcmp(verb, "level") == 0) {
-        gharial_annotate_count(level, number);
+        gharial_annotate_value(level, number);
     } else if (strcmp(verb, "channel") == 0) {
         ANNOTATE_NAME_CHANNEL(0, 0, name);
     } else if (strcmp(verb, "text") == 0) {

@@ -23,7 +23,7 @@ int main() {
         try {
             throw_if_odd(number);
         } catch (const Odd&) {
-            thrown.count(1);
+            thrown.value(1);
         }
     }
 }

@@ -139,7 +139,7 @@ static void emit_counter(const struct provider* self, const gharial_host* host, 
         for (count = 0; count < npu_devices; ++count) {
             values[count] = (gharial_value){.counter = index,
                                             .instance = first_device + count,
-                                            .type = self->is_off[count] ? GHARIAL_VALUE_MISSING : GHARIAL_VALUE_FLOAT,
+                                            .type = self->is_off[count] ? GHARIAL_VALUE_MISSING : GHARIAL_VALUE_REAL,
                                             .as.real = strtod(self->options->value(host, "watts"), NULL)};
         }
     } else if (strcmp(counter->name, "npu_memory") == 0) {

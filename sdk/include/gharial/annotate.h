@@ -64,8 +64,8 @@ GHARIAL_ANNOTATE_INLINE void gharial_annotate_mark(const char* text) {
     }
 }
 
-/* Gives a counter a value. */
-GHARIAL_ANNOTATE_INLINE void gharial_annotate_count(uint32_t counter, int64_t value) {
+/* Adds to an increase, or sets a level. */
+GHARIAL_ANNOTATE_INLINE void gharial_annotate_value(uint32_t counter, int64_t value) {
     if (gharial_annotate_is_on()) {
         gharial_annotate_write_value(counter, value);
     }

@@ -21,7 +21,7 @@ public:
     ProgramCounter(const char* title, const char* name, const char* units, gharial_annotate_kind kind) noexcept
         : number_(gharial_annotate_define_counter(title, name, units, kind)) {}
 
-    void count(int64_t value) const noexcept { gharial_annotate_count(number_, value); }
+    void value(int64_t amount) const noexcept { gharial_annotate_value(number_, amount); }
 
 private:
     uint32_t number_;

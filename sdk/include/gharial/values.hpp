@@ -13,7 +13,7 @@ inline gharial_value integer_value(std::uint32_t counter, std::int64_t value, st
 }
 
 inline gharial_value real_value(std::uint32_t counter, double value, std::uint32_t instance = 0) {
-    return {counter, instance, 0, 0, GHARIAL_VALUE_FLOAT, 0, {.real = value}};
+    return {counter, instance, 0, 0, GHARIAL_VALUE_REAL, 0, {.real = value}};
 }
 
 inline gharial_value missing_value(std::uint32_t counter, std::uint32_t instance = 0) {

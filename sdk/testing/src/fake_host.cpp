@@ -294,7 +294,7 @@ std::vector<double> FakeHost::numbers(const std::string& counter, std::uint32_t 
     for (const Reading& reading : state_->capture.readings) {
         const gharial_value& value = reading.value;
         if (reading.counter == counter && value.instance == instance && value.type != GHARIAL_VALUE_MISSING) {
-            found.push_back(value.type == GHARIAL_VALUE_FLOAT ? value.as.real : static_cast<double>(value.as.integer));
+            found.push_back(value.type == GHARIAL_VALUE_REAL ? value.as.real : static_cast<double>(value.as.integer));
         }
     }
     return found;

@@ -25,7 +25,7 @@ protected:
         numbers.reserve(sink.values.size());
         for (const gharial_value& value : sink.values) {
             numbers.push_back(value.type == GHARIAL_VALUE_MISSING ? gap
-                              : value.type == GHARIAL_VALUE_FLOAT ? value.as.real
+                              : value.type == GHARIAL_VALUE_REAL  ? value.as.real
                                                                   : static_cast<double>(value.as.integer));
         }
         return numbers;

@@ -43,7 +43,7 @@ enum {
 
 enum {
     GHARIAL_VALUE_INTEGER = 0,
-    GHARIAL_VALUE_FLOAT = 1,
+    GHARIAL_VALUE_REAL = 1,
     GHARIAL_VALUE_MISSING = 2 /* it could not be read this time: a counted gap */
 };
 
@@ -58,7 +58,7 @@ typedef struct gharial_value {
     uint32_t instance; /* the CPU of a per_cpu counter, a device or core (ext/names.h), else 0 */
     int32_t pid;       /* the process that it belongs to, or 0 */
     int32_t tid;       /* the thread that it belongs to, or 0 */
-    uint32_t type;     /* GHARIAL_VALUE_INTEGER, _FLOAT or _MISSING */
+    uint32_t type;     /* GHARIAL_VALUE_INTEGER, _REAL or _MISSING */
     uint32_t flags;    /* GHARIAL_VALUE_ESTIMATED, or 0 */
     union {
         int64_t integer;
