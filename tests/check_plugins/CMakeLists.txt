@@ -25,5 +25,5 @@ set_target_properties(exports_all PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY 
 gharial_add_plugin(lets_exception_out SOURCES lets_exception_out.cpp OUTPUT_DIRECTORY ${folder})
 
 gharial_add_plugin_test(fake_host_test PLUGIN npu SOURCES fake_host_test.cpp)
-target_link_libraries(fake_host_test PRIVATE GTest::gtest_main)
+target_link_libraries(fake_host_test PRIVATE gharial::sdk GTest::gtest_main)
 target_compile_options(fake_host_test PRIVATE -O0)

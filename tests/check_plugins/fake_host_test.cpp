@@ -1,5 +1,6 @@
 // The fake host, as a plugin's own tests use it, on sdk/examples/npu.
 
+#include <gharial/polled.hpp>
 #include <gharial/testing/fake_host.hpp>
 
 #include <gtest/gtest.h>
@@ -82,6 +83,82 @@ TEST(FakeHost, GivesAttributesAndStandsInForADriver) {
     host.load();
     host.open({"a"});
     EXPECT_EQ(host.description().warnings, (std::vector<std::string>{"path=x>&\"", "24", "34"}));
+}
+
+/// The rules that it breaks by calling `act` in a read, with the counters a and b open.
+template <void (*act)(const Host&)>
+std::vector<std::string> broken_by() {
+    struct Actor final : Provider {
+        using Provider::Provider;
+        Status describe() override { return Status::ok(); }
+        Status read() override {
+            act(host);
+            return Status::ok();
+        }
+    };
+    const gharial_provider table = detail::make_table({}, detail::create<Actor>);
+    FakeHost host(&table);
+    host.load();
+    host.open_counters({{.name = "a"}, {.name = "b"}});
+    host.read();
+    std::vector<std::string> broken;
+    for (const Violation& violation : host.violations()) {
+        broken.push_back(violation.what);
+    }
+    return broken;
+}
+
+void mix_owners(const Host& host) {
+    host.emit(integer_value(0, 1));
+    host.emit(of_task(integer_value(0, 1), 42, 43));
+    host.emit(of_task(integer_value(1, 1), 42));
+    host.emit(of_task(integer_value(1, 1), 42, 42));
+}
+
+TEST(FakeHost, FlagsACounterOfBothProcessesAndThreads) {
+    EXPECT_EQ(broken_by<mix_owners>(), std::vector<std::string>{"b has values of both processes and threads"});
+}
+
+void repeat_names(const Host& host) {
+    const auto name = [&](std::uint32_t counter, std::uint32_t instance, const char* text) {
+        host.names(&gharial_host_names::name_instance, counter, instance, text);
+    };
+    name(0, 0, "said twice");
+    name(0, 0, "said twice");
+    name(0, 1, "of two counters");
+    name(1, 2, "of two counters");
+    name(1, 3, "core");
+    name(GHARIAL_ALL, 4, "core");
+}
+
+TEST(FakeHost, FlagsTwoInstancesOfOneName) {
+    EXPECT_EQ(broken_by<repeat_names>(), std::vector<std::string>{"two instances of one counter are both named core"});
+}
+
+class Fan final : public Polled {
+public:
+    using Polled::Polled;
+
+private:
+    void add_counters() override {
+        add({.name = "fan_speed"}, [this] { return read_integer(host, "/sys/fan"); });
+        if (!read_integer(host, "/sys/fan")) {
+            set_unavailable("there is no fan");
+        }
+    }
+};
+
+TEST(PolledProvider, SaysWhyItIsUnavailableAndStillDescribesItsCounters) {
+    const gharial_provider table = detail::make_table({}, detail::create<Fan>);
+    FakeHost bare(&table);
+    const Status status = bare.load();
+    EXPECT_EQ(status.code, GHARIAL_UNAVAILABLE);
+    EXPECT_EQ(status.reason, "there is no fan");
+    EXPECT_NE(bare.description().events.at(0).xml.find("fan_speed"), std::string::npos);
+
+    FakeHost fitted(&table);
+    fitted.write_file("/sys/fan", "1200\n");
+    EXPECT_TRUE(fitted.load().is_ok());
 }
 
 } // namespace

@@ -90,12 +90,24 @@ constexpr gharial_host_gaps fake_gaps{
         },
 };
 
+void check_instance_name(HostState& state, uint32_t counter, uint32_t instance, const std::string& name) {
+    for (const auto& [owner, known] : state.instance_names) {
+        const bool shares_a_counter = owner.first == counter || owner.first == GHARIAL_ALL || counter == GHARIAL_ALL;
+        if (shares_a_counter && owner.second != instance && known == name) {
+            state.violate(Violation::Kind::values, "two instances of one counter are both named " + name,
+                          "put each one's number in its name: readers go by the name");
+        }
+    }
+    state.instance_names[{counter, instance}] = name;
+}
+
 constexpr gharial_host_names fake_names{
     .size = sizeof fake_names,
     .name_instance =
-        [](HostTable host, uint32_t /*counter*/, uint32_t instance, const char* name) {
+        [](HostTable host, uint32_t counter, uint32_t instance, const char* name) {
             if (HostState* state = enter(host, "name_instance")) {
                 state->capture.instances[instance] = text_from(name);
+                check_instance_name(*state, counter, instance, text_from(name));
             }
         },
     .name_task = [](HostTable host, auto...) { enter(host, "name_task"); },

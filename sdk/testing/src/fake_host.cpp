@@ -231,6 +231,8 @@ Status FakeHost::open_counters(std::vector<Counter> counters, const Target& targ
     require(state.is_described && !state.request, "open comes after load, or after close");
     state.capture = {};
     state.timeline = {};
+    state.is_of_threads.clear();
+    state.instance_names.clear();
     state.open_time = state.now();
     state.request.emplace().asked = std::move(counters);
     const double own_rate = state.provider.default_rate > 0 ? state.provider.default_rate : usual_rate;

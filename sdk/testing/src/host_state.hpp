@@ -59,6 +59,8 @@ struct HostState {
     std::uint64_t open_time = 0;
     Timeline timeline;
     std::optional<RawUnit> reserved;
+    std::map<std::uint32_t, bool> is_of_threads;                                   ///< by counter, once it has an owner
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> instance_names; ///< by counter and instance
 
     Description description;
     Capture capture;

@@ -42,6 +42,11 @@ bool is_sound(HostState& state, const gharial_value& value) {
         return refuse("a value of " + name + " has a type, instance, pid or tid that is out of range",
                       "start each gharial_value from zeros, and set only the fields that apply");
     }
+    if (const bool has_tid = value.tid != 0;
+        (has_tid || value.pid != 0) && state.is_of_threads.emplace(value.counter, has_tid).first->second != has_tid) {
+        state.violate(Violation::Kind::values, name + " has values of both processes and threads",
+                      "give each a counter of its own: a capture cannot tell a process from its main thread");
+    }
     return true;
 }
 

@@ -52,7 +52,8 @@ enum {
 };
 
 /* One reading. The counter's `class` in events XML says whether it is a level (absolute) or an
- * increase (delta); gharial_counter.total_bits makes it a running total. */
+ * increase (delta); gharial_counter.total_bits makes it a running total. A counter's owners are either
+ * processes or threads, never both: the capture keeps only the tid, or without one the pid. */
 typedef struct gharial_value {
     uint32_t counter;  /* index into gharial_request.counters */
     uint32_t instance; /* the CPU of a per_cpu counter, a device or core (ext/names.h), else 0 */
