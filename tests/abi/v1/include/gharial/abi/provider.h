@@ -96,7 +96,8 @@ typedef struct gharial_provider {
     /* [provider thread] [open] At the start, on each tick of the timer, when a watched descriptor is
      * ready (ext/wake.h), and once after the capture stops. Answers OK, NOTHING or FAILED. FAILED is
      * a gap in each of its counters; so is NOTHING, unless the provider watches a descriptor. Reads
-     * go on after either. */
+     * go on after either. A device that has no value on some ticks, by design, answers OK and emits
+     * none: that is never a gap. */
     gharial_status (*read)(void* self, const gharial_host* host);
 
     /* [provider thread] [optional] Undoes open. */
