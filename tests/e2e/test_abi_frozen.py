@@ -1,4 +1,4 @@
-"""The ABI only grows: tests/abi/v1 is what the first release's plugins were built from."""
+"""The ABI only grows: tests/abi/v1 is what the first release's plugins and programs were built from."""
 
 import shutil
 import sys
@@ -15,13 +15,47 @@ from example_support import (
     needs_clang,
     needs_rustc,
 )
-from harness import SOURCE, run
+from harness import SOURCE, STOCK_PROVIDERS, report, run
+from library_support import Site, span_counts
+from sampler_support import samples, total
 
 FROZEN = SOURCE / "tests/abi/v1"
 C_EXAMPLES = pytest.mark.parametrize(
     "name, check", [("npu", assert_npu_works), ("open_files", assert_open_files_works)]
 )
 EVERYWHERE = "(x86_64, i386, aarch64, arm)"
+V1_PROGRAM = """
+#include <gharial/annotate.h>
+#include <gharial/sampler.h>
+#include <stdio.h>
+#include <streamline_annotate.h>
+#include <time.h>
+
+int main(int argc, char** argv) {
+    const struct gharial_sampler_options options = {.mode = GHARIAL_SAMPLER_CPU_TIME, .without_perf = 1};
+    struct gharial_sampler_result result;
+    if ((argc > 1 && gharial_sampler_open(argv[1]) != 0) || gharial_sampler_start(0, &options) != 0) {
+        return 1;
+    }
+    const uint32_t sent = gharial_annotate_define_counter("Net", "Sent", "B", GHARIAL_ANNOTATE_INCREASE);
+    for (int frame = 1; frame <= 20; ++frame) {
+        gharial_annotate_begin("frame");
+        gharial_annotate_value(sent, frame);
+        while (clock() < frame * (CLOCKS_PER_SEC / 100)) {
+            for (volatile int turn = 0; turn < 100000; ++turn) {
+            }
+        }
+        gharial_annotate_end();
+    }
+    gharial_annotate_mark("ours");
+    ANNOTATE_MARKER_STR("Arm's");
+    if (gharial_sampler_stop(0, &result) != 0) {
+        return 1;
+    }
+    printf("%llu", (unsigned long long)result.cpu_ns);
+    return 0;
+}
+"""
 
 
 def check_abi(*folders, status):
@@ -108,3 +142,43 @@ def test_the_frozen_rust_example_loads(tmp_path):
     plugin = tmp_path / "sockets.so"
     compile_with(RUSTC, "--edition=2021", "--crate-type=cdylib", FROZEN / "examples/sockets/sockets.rs", "-o", plugin)
     assert_sockets_works(tmp_path, "process", plugin)
+
+
+@pytest.mark.parametrize("name", ["entropy", "nvidia"])
+def test_a_frozen_cpp_example_compiles_with_todays_headers(name):
+    """test_examples.py also builds and runs them, in the full suite."""
+    compile_with(
+        "c++", "-std=c++20", "-fsyntax-only", f"-I{SOURCE}/sdk/include", FROZEN / f"examples/{name}/{name}.cpp"
+    )
+
+
+@pytest.fixture(scope="module", params=[FROZEN, SOURCE / "sdk"], ids=["built then", "rebuilt today"])
+def v1_program(request, tmp_path_factory):
+    sdk, folder = request.param, tmp_path_factory.mktemp("program")
+    (folder / "main.c").write_text(V1_PROGRAM)
+    flags = ["-Werror=implicit-function-declaration", f"-I{sdk}/include", f"-I{sdk}/include/gharial/annotate"]
+    sources = [folder / "main.c", sdk / "annotate/annotate.c", sdk / "sampler/sampler.c"]
+    compile_with("cc", *flags, *sources, "-pthread", "-lrt", "-o", folder / "main")
+    return folder / "main"
+
+
+def assert_was_sampled(figures, printed):
+    assert figures["complete"] and figures["lost"] == 0
+    assert total(figures, "cpu_time") == int(printed) > 0
+    assert samples(figures)["main"] > figures["samples"] / 2
+
+
+@pytest.mark.skipif("annotate" not in STOCK_PROVIDERS, reason="the annotate provider is not built")
+def test_a_v1_program_is_heard(tmp_path, monkeypatch, v1_program):
+    site = Site(tmp_path, monkeypatch)
+    printed = run("record", "-o", tmp_path / "a.apc", *site.flags(), "--", v1_program).stdout
+    figures = site.report()
+    assert span_counts(figures) == {"frame": 20} and figures["counters"]["Net: Sent"]["sum"] == 210
+    assert {marker["text"] for marker in figures["markers"]} == {"ours", "Arm's"}
+    assert_was_sampled(figures, printed)
+
+
+def test_a_v1_programs_sampler_file_opens(tmp_path, monkeypatch, v1_program):
+    monkeypatch.setenv("GHARIAL_RUNTIME_DIR", str(tmp_path / "run"))
+    printed = run(tmp_path / "a.sampler", program=v1_program).stdout
+    assert_was_sampled(report(tmp_path / "a.sampler"), printed)

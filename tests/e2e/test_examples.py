@@ -174,6 +174,12 @@ def installed_sdk(tmp_path_factory):
     return prefix
 
 
+def built_with(sdk, source, folder):
+    compile_with("cmake", "-S", source, "-B", folder / "build", f"-DCMAKE_PREFIX_PATH={sdk}")
+    compile_with("cmake", "--build", folder / "build")
+    return folder / f"build/{source.name}.so"
+
+
 @pytest.mark.parametrize(
     "name, check",
     [
@@ -185,7 +191,10 @@ def installed_sdk(tmp_path_factory):
     ],
 )
 def test_each_builds_against_the_installed_sdk_alone(tmp_path, installed_sdk, name, check):
-    source = installed_sdk / "share/gharial/sdk/examples" / name
-    compile_with("cmake", "-S", source, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={installed_sdk}")
-    compile_with("cmake", "--build", tmp_path / "build")
-    check(tmp_path, "process", tmp_path / f"build/{name}.so")
+    check(tmp_path, "process", built_with(installed_sdk, installed_sdk / "share/gharial/sdk/examples" / name, tmp_path))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name, check", [("entropy", assert_entropy_works), ("nvidia", assert_nvidia_works)])
+def test_the_first_releases_cpp_builds_against_todays_sdk(tmp_path, installed_sdk, name, check):
+    check(tmp_path, "process", built_with(installed_sdk, SOURCE / "tests/abi/v1/examples" / name, tmp_path))
