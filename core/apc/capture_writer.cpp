@@ -38,9 +38,9 @@ void CaptureWriter::release() {
     held_bytes_ = 0;
 }
 
-void CaptureWriter::finish(std::uint64_t time, std::string_view cause) {
+void CaptureWriter::finish(std::uint64_t time, const apc::Ending& ending) {
     release();
-    encoder_.finish(time, cause);
+    encoder_.finish(time, ending);
     pass_on(FrameSink::Then::end);
 }
 

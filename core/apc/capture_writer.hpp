@@ -20,7 +20,7 @@ public:
     std::uint64_t held_bytes() const { return held_bytes_ + frames_.size(); }
 
     void mark_as_dump(std::uint64_t time, std::string_view cause) { encoder_.mark_as_dump(time, cause); }
-    void finish(std::uint64_t time, std::string_view cause);
+    void finish(std::uint64_t time, const apc::Ending& ending);
 
 private:
     void pass_on(FrameSink::Then then);

@@ -77,11 +77,11 @@ void Encoder::mark_as_dump(std::uint64_t time, std::string_view cause) {
     own_.write(OwnRecord::dump, relative(time), cause);
 }
 
-void Encoder::finish(std::uint64_t time, std::string_view cause) {
+void Encoder::finish(std::uint64_t time, const apc::Ending& ending) {
     for (const auto& [number, stream] : streams_) {
         close_stream(stream.id);
     }
-    own_.write(OwnRecord::end, relative(time), cause);
+    own_.write(OwnRecord::end, relative(time), ending.cause, ending.kind, ending.exit_status.value_or(-1));
 }
 
 void Encoder::write_raw(std::int32_t source, const Record& record) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/apc/ending.hpp"
 #include "core/apc/value_encoder.hpp"
 
 namespace gharial::core {
@@ -13,7 +14,7 @@ public:
     void take(std::int32_t source, const Record& record) override;
 
     void mark_as_dump(std::uint64_t time, std::string_view cause);
-    void finish(std::uint64_t time, std::string_view cause);
+    void finish(std::uint64_t time, const apc::Ending& ending);
 
 private:
     struct Stream {

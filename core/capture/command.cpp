@@ -163,6 +163,7 @@ void Command::throw_if_failed() {
 const std::optional<std::string>& Command::outcome() {
     if (int status = 0; !outcome_ && ::waitpid(pid_, &status, WNOHANG) == pid_) {
         outcome_ = wait_status_text(status);
+        exit_status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     }
     return outcome_;
 }

@@ -23,6 +23,8 @@ public:
 
     /// "exited with status 0"; nothing while it runs.
     const std::optional<std::string>& outcome();
+    /// Once there is an outcome. As a shell gives it: 128 more than the number of a signal that killed it.
+    int exit_status() const { return exit_status_; }
 
     /// Sends SIGTERM to it and its descendants, and waits a moment.
     void terminate();
@@ -33,6 +35,7 @@ private:
     pid_t pid_ = 0;
     std::optional<Channel> gate_; ///< until it is released
     std::optional<std::string> outcome_;
+    int exit_status_ = 0;
 };
 
 } // namespace gharial::core

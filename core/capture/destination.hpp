@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/apc/ending.hpp"
 #include "core/base/clock.hpp"
 #include "core/buffer/records.hpp"
 
@@ -14,13 +15,13 @@ public:
     /// Every provider has started.
     virtual void begin() = 0;
 
-    /// After each drain; `is_tick` ten times a second. Gives a cause if the recording must end.
-    virtual std::optional<std::string> attend(std::uint64_t time, bool is_tick) = 0;
+    /// After each drain; `is_tick` ten times a second. Says why, if the recording must end.
+    virtual std::optional<apc::Ending> attend(std::uint64_t time, bool is_tick) = 0;
 
     /// False if this mode has no dumps.
     virtual bool request_dump(std::uint64_t /*time*/, const std::string& /*cause*/) { return false; }
 
-    virtual void finish(std::uint64_t time, const std::string& cause) = 0;
+    virtual void finish(std::uint64_t time, const apc::Ending& ending) = 0;
 
     /// For the status line: "1.2 MiB".
     virtual std::string progress() const = 0;

@@ -13,21 +13,21 @@ StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_
     }
 }
 
-std::optional<std::string> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {
+std::optional<apc::Ending> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {
     if (symbols_) {
         symbols_->drain(writer_);
     }
     if (is_tick) {
         writer_.flush();
     }
-    return file_.failure() ? std::optional<std::string>("a write failed") : std::nullopt;
+    return file_.failure() ? std::optional(apc::Ending{.cause = "a write failed"}) : std::nullopt;
 }
 
-void StreamingDestination::finish(std::uint64_t time, const std::string& cause) {
+void StreamingDestination::finish(std::uint64_t time, const apc::Ending& ending) {
     if (symbols_) {
         symbols_->finish(writer_);
     }
-    writer_.finish(time, cause);
+    writer_.finish(time, ending);
 }
 
 std::string StreamingDestination::progress() const {
@@ -38,16 +38,19 @@ OneShotDestination::OneShotDestination(const CaptureInfo& info, std::uint64_t st
                                        std::uint64_t limit)
     : info_(info), writer_(info, start, file), root_(std::move(root)), limit_(limit) {}
 
-std::optional<std::string> OneShotDestination::attend(std::uint64_t /*time*/, bool /*is_tick*/) {
-    return writer_.held_bytes() >= limit_ ? std::optional<std::string>("the buffer is full") : std::nullopt;
+std::optional<apc::Ending> OneShotDestination::attend(std::uint64_t /*time*/, bool /*is_tick*/) {
+    if (writer_.held_bytes() < limit_) {
+        return std::nullopt;
+    }
+    return apc::Ending{apc::EndKind::buffer_full, "the buffer is full"};
 }
 
-void OneShotDestination::finish(std::uint64_t time, const std::string& cause) {
+void OneShotDestination::finish(std::uint64_t time, const apc::Ending& ending) {
     writer_.release();
     if (info_.wants_kernel_symbols) {
         read_kernel_symbols(root_, writer_);
     }
-    writer_.finish(time, cause);
+    writer_.finish(time, ending);
 }
 
 std::string OneShotDestination::progress() const {

@@ -14,8 +14,8 @@ public:
 
     void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }
     void begin() override { writer_.flush(); }
-    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
-    void finish(std::uint64_t time, const std::string& cause) override;
+    std::optional<apc::Ending> attend(std::uint64_t time, bool is_tick) override;
+    void finish(std::uint64_t time, const apc::Ending& ending) override;
     std::string progress() const override;
 
 private:
@@ -32,8 +32,8 @@ public:
 
     void take(std::int32_t source, const Record& record) override { writer_.take(source, record); }
     void begin() override { writer_.hold(); }
-    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
-    void finish(std::uint64_t time, const std::string& cause) override;
+    std::optional<apc::Ending> attend(std::uint64_t time, bool is_tick) override;
+    void finish(std::uint64_t time, const apc::Ending& ending) override;
     std::string progress() const override;
 
 private:

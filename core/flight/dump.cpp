@@ -13,7 +13,7 @@ namespace {
 class Replay {
 public:
     Replay(const Dump& dump, std::int32_t source, RecordSink& sink)
-        : from_(dump.from), to_(dump.is_last ? never : dump.to), source_(source), sink_(sink) {}
+        : from_(dump.from), to_(dump.ending ? never : dump.to), source_(source), sink_(sink) {}
 
     void run(const History::Snapshot& history) {
         history.context.for_each([this](const Record& record) { take(record, 0); });
@@ -107,7 +107,7 @@ std::vector<std::string> write_dump(const Dump& dump, const CaptureInfo& info, c
     if (info.wants_kernel_symbols) {
         read_kernel_symbols(root, writer);
     }
-    writer.finish(dump.to, dump.cause);
+    writer.finish(dump.to, dump.ending.value_or(apc::Ending{.cause = dump.cause}));
     return warnings;
 }
 

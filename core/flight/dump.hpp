@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/apc/capture_info.hpp"
+#include "core/apc/ending.hpp"
 #include "core/apc/frame_sink.hpp"
 #include "core/flight/history.hpp"
 
@@ -12,7 +13,7 @@ struct Dump {
     std::uint64_t to = 0;
     std::uint64_t trigger_time = 0;
     std::string cause;
-    bool is_last = false; ///< the recording ended, so the providers' last reads belong in it
+    std::optional<apc::Ending> ending; ///< the recording ended, so the providers' last reads belong in it
     std::vector<History::Snapshot> providers;
     RecordList host_records;
 };

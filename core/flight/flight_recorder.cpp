@@ -54,7 +54,7 @@ void FlightRecorder::take(std::int32_t source, const Record& record) {
     }
 }
 
-std::optional<std::string> FlightRecorder::attend(std::uint64_t time, bool is_tick) {
+std::optional<apc::Ending> FlightRecorder::attend(std::uint64_t time, bool is_tick) {
     if (!is_tick) {
         return std::nullopt;
     }
@@ -107,7 +107,7 @@ void FlightRecorder::add_request(Request request) {
     }
 }
 
-void FlightRecorder::finish(std::uint64_t time, const std::string& cause) {
+void FlightRecorder::finish(std::uint64_t time, const apc::Ending& ending) {
     report_dump();
     while (!requests_.empty()) {
         requests_.front().to = std::clamp(time, requests_.front().time, requests_.front().to);
@@ -117,8 +117,8 @@ void FlightRecorder::finish(std::uint64_t time, const std::string& cause) {
     for (const std::string& pattern : triggers_.unmatched_patterns()) {
         console_.warn(formatted("no span was named {}, so that trigger could not fire", pattern));
     }
-    Dump last = take_window({window_start(time), time, time, cause});
-    last.is_last = true;
+    Dump last = take_window({window_start(time), time, time, ending.cause});
+    last.ending = ending;
     for (const std::string& warning : write_dump(last, info_, setup_.root, file_)) {
         console_.warn(warning);
     }

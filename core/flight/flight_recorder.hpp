@@ -27,9 +27,9 @@ public:
 
     void take(std::int32_t source, const Record& record) override;
     void begin() override {}
-    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
+    std::optional<apc::Ending> attend(std::uint64_t time, bool is_tick) override;
     bool request_dump(std::uint64_t time, const std::string& cause) override;
-    void finish(std::uint64_t time, const std::string& cause) override;
+    void finish(std::uint64_t time, const apc::Ending& ending) override;
     std::string progress() const override;
 
 private:

@@ -14,6 +14,9 @@
 namespace gharial::core {
 namespace {
 
+using apc::Ending;
+using apc::EndKind;
+
 void sleep_until(std::uint64_t deadline, int first_fd, int second_fd) {
     pollfd watched[] = {{first_fd, POLLIN, 0}, {second_fd, POLLIN, 0}};
     const timespec timeout = time_until(deadline);
@@ -43,9 +46,9 @@ public:
         }
         sources_.start(*destination);
         destination->begin();
-        const std::optional<std::string> early_end = take_signals(destination.get(), now());
+        const std::optional<Ending> early_end = take_signals(destination.get(), now());
         if (early_end) {
-            outlet_.check_early_end(*early_end);
+            outlet_.check_early_end(early_end->cause);
             command_.reset();
         }
         console_.say(opening_line(session_, outlet_.name(), outlet_.is_local()));
@@ -55,12 +58,12 @@ public:
         outlet_.begin();
         console_.never_block();
 
-        const std::string cause = early_end ? *early_end : record_until_end(*destination, start);
+        const Ending ending = early_end ? *early_end : record_until_end(*destination, start);
         const std::uint64_t end = now();
         sources_.stop(*destination);
         outlet_.begin_last_writes();
-        destination->finish(end, cause);
-        say_last_lines(cause, end - start);
+        destination->finish(end, ending);
+        say_last_lines(ending.cause, end - start);
         if (outlet_.is_local()) {
             console_.say(written_line(session_, outlet_.name(), outlet_.size()));
         }
@@ -92,9 +95,10 @@ private:
                 return found;
             }
             sleep_until(now() + 10 * millisecond, signals_.fd(), outlet_.fd());
-            auto cause = take_signals(nullptr, now());
-            if (cause || (cause = outlet_.attend())) {
-                throw Error(formatted("the wait for {} was ended ({}), so nothing is recorded", awaited.name, *cause));
+            auto ending = take_signals(nullptr, now());
+            if (ending || (ending = attend_outlet())) {
+                throw Error(
+                    formatted("the wait for {} was ended ({}), so nothing is recorded", awaited.name, ending->cause));
             }
         }
     }
@@ -125,10 +129,9 @@ private:
         return is_live ? std::clamp(session_.live_rate_ms * millisecond, 10 * millisecond, longest_tick) : longest_tick;
     }
 
-    /// Returns why it ended.
-    std::string record_until_end(Destination& destination, std::uint64_t start) {
+    Ending record_until_end(Destination& destination, std::uint64_t start) {
         if (session_.duration_seconds > 0) {
-            end_by(now() + from_seconds(session_.duration_seconds), "the time limit");
+            end_by(now() + from_seconds(session_.duration_seconds), {EndKind::time_limit, "the time limit"});
         }
         const std::uint64_t period = tick_period();
         for (std::uint64_t next_tick = now() + period;;) {
@@ -136,15 +139,15 @@ private:
             const std::uint64_t time = now();
             const bool is_tick = time + millisecond >= next_tick;
             next_tick = is_tick ? std::max(next_tick + period, time + period / 2) : next_tick;
-            if (auto cause = look_for_end(destination, time, is_tick)) {
-                return *cause;
+            if (auto ending = look_for_end(destination, time, is_tick)) {
+                return *ending;
             }
             if (outlet_.is_backed_up()) {
                 continue;
             }
             sources_.drain(destination, is_tick);
-            if (auto cause = destination.attend(time, is_tick)) {
-                return *cause;
+            if (auto ending = destination.attend(time, is_tick)) {
+                return *ending;
             }
             if (is_tick && console_.has_status_line()) {
                 console_.show_status(status_line(time - start, sources_.total(), destination.progress()));
@@ -161,41 +164,47 @@ private:
         }
     }
 
-    std::optional<std::string> look_for_end(Destination& destination, std::uint64_t time, bool is_tick) {
-        if (auto cause = take_signals(&destination, time)) {
-            return cause;
+    std::optional<Ending> look_for_end(Destination& destination, std::uint64_t time, bool is_tick) {
+        if (auto ending = take_signals(&destination, time)) {
+            return ending;
         }
         if (time >= end_time_) {
-            return end_cause_;
+            return ending_;
         }
         if (is_tick && !command_ && session_.stops_with_pids && !pids_.empty() && watched_.have_all_ended()) {
-            return pids_.size() == 1 ? "the process ended" : "the processes ended";
+            return Ending{EndKind::target_ended, pids_.size() == 1 ? "the process ended" : "the processes ended"};
         }
-        return outlet_.attend();
+        return attend_outlet();
     }
 
-    void end_by(std::uint64_t time, std::string cause) {
+    std::optional<Ending> attend_outlet() {
+        const std::optional<std::string> cause = outlet_.attend();
+        return cause ? std::optional(Ending{EndKind::client, *cause}) : std::nullopt;
+    }
+
+    void end_by(std::uint64_t time, Ending ending) {
         if (time < end_time_) {
             end_time_ = time;
-            end_cause_ = std::move(cause);
+            ending_ = std::move(ending);
         }
     }
 
-    std::optional<std::string> take_signals(Destination* destination, std::uint64_t time) {
+    std::optional<Ending> take_signals(Destination* destination, std::uint64_t time) {
         while (const auto number = signals_.next()) {
             const bool asks_for_dump = *number == SIGUSR2 || (*number == SIGUSR1 && !session_.is_plain);
             if (*number == SIGCHLD) {
                 if (command_ && command_->outcome()) {
-                    end_by(time + from_seconds(session_.linger_seconds), "the command " + *command_->outcome());
+                    end_by(time + from_seconds(session_.linger_seconds),
+                           {EndKind::target_ended, "the command " + *command_->outcome(), command_->exit_status()});
                 }
             } else if (!asks_for_dump) {
-                return signal_name(*number);
+                return Ending{EndKind::signal, signal_name(*number)};
             } else if (destination == nullptr || !destination->request_dump(time, signal_name(*number))) {
                 console_.warn(signal_name(*number) + " is ignored: only --flight makes dumps");
             }
         }
         // A held command that has died must not be released.
-        return command_ && end_time_ <= time ? std::optional(end_cause_) : std::nullopt;
+        return command_ && end_time_ <= time ? std::optional(ending_) : std::nullopt;
     }
 
     void say_last_lines(const std::string& cause, std::uint64_t duration) {
@@ -220,7 +229,7 @@ private:
     Outlet& outlet_;
     Console& console_;
     std::uint64_t end_time_ = never;
-    std::string end_cause_;
+    Ending ending_;
     std::vector<int> pids_;
     WatchedProcesses watched_;
     std::unique_ptr<Command> command_;

@@ -76,12 +76,12 @@ void RotatingDestination::divide_perf_data(std::int32_t source, const Record& re
     }
 }
 
-std::optional<std::string> RotatingDestination::attend(std::uint64_t time, bool is_tick) {
+std::optional<apc::Ending> RotatingDestination::attend(std::uint64_t time, bool is_tick) {
     if (previous_ && (previous_->attend(time, is_tick) || time >= current_start_ + delivery_time)) {
         finish_previous();
     }
-    if (auto cause = current_->attend(time, is_tick)) {
-        return cause;
+    if (auto ending = current_->attend(time, is_tick)) {
+        return ending;
     }
     for (std::size_t number = 0; is_tick && number < sources_.size(); ++number) {
         if (sources_[number].context.wants_restatement()) {
@@ -101,7 +101,7 @@ std::optional<std::string> RotatingDestination::attend(std::uint64_t time, bool 
             rotate(now(), "the next capture began");
         }
     } catch (const Error&) {
-        return "a write failed"; // the outlet keeps the reason
+        return apc::Ending{.cause = "a write failed"}; // the outlet keeps the reason
     }
     return std::nullopt;
 }
@@ -131,13 +131,13 @@ void RotatingDestination::rotate(std::uint64_t time, std::string cause) {
 
 void RotatingDestination::finish_previous() {
     if (const auto previous = std::move(previous_)) {
-        previous->finish(current_start_, previous_cause_);
+        previous->finish(current_start_, {apc::EndKind::rotated, previous_cause_});
     }
 }
 
-void RotatingDestination::finish(std::uint64_t time, const std::string& cause) {
+void RotatingDestination::finish(std::uint64_t time, const apc::Ending& ending) {
     finish_previous();
-    current_->finish(time, cause);
+    current_->finish(time, ending);
 }
 
 } // namespace gharial::core

@@ -26,8 +26,8 @@ public:
 
     void take(std::int32_t source, const Record& record) override;
     void begin() override { current_->begin(); }
-    std::optional<std::string> attend(std::uint64_t time, bool is_tick) override;
-    void finish(std::uint64_t time, const std::string& cause) override;
+    std::optional<apc::Ending> attend(std::uint64_t time, bool is_tick) override;
+    void finish(std::uint64_t time, const apc::Ending& ending) override;
     std::string progress() const override { return current_->progress(); }
 
 private:

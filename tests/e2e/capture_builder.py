@@ -16,6 +16,7 @@ SOFTWARE, TRACEPOINT = 1, 2
 KERNEL, USER = 1, 2
 KERNEL_CONTEXT, USER_CONTEXT = 2**64 - 128, 2**64 - 512
 TIMER_KEY, TIMER_ID = 0x7FFFFFFE, 77
+TARGET_ENDED, TIME_LIMIT = 1, 2
 OWN_RECORDS = [
     "provider",
     "counter",
@@ -219,7 +220,7 @@ class Capture:
 
     def write(self, path, end=2_000_000_000):
         if self.own_stream and end is not None:
-            self.own("end", end, "time limit")
+            self.own("end", end, "time limit", TIME_LIMIT, -1)
         captured = ElementTree.Element("captured", version="1", protocol="950")
         recorded = ElementTree.SubElement(captured, "counters")
         events = ElementTree.Element("events")

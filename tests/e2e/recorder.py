@@ -29,6 +29,10 @@ def notes(figures, provider):
     return [note["text"] for note in figures["notes"] if note["provider"] == provider]
 
 
+def ending(figures):
+    return figures["end"]["kind"], figures["end"]["cause"], figures["end"]["exit_status"]
+
+
 def reads_and_emitted(figures, provider):
     """What a scripted provider with report_calls says that it did."""
     match = re.search(r"reads (\d+), emitted (\d+)", " ".join(notes(figures, provider)))

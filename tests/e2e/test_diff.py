@@ -6,7 +6,7 @@ import shutil
 import stat
 
 import pytest
-from capture_builder import KERNEL, Capture, comm, figures_of, lost, mmap2, sample, tools
+from capture_builder import KERNEL, TARGET_ENDED, TIME_LIMIT, Capture, comm, figures_of, lost, mmap2, sample, tools
 from cpu_support import needs_perf
 from flame_support import MS, REFERENCES, frames_in, profile, reference
 from harness import PROGRAMS, run
@@ -17,8 +17,8 @@ BEFORE = {"main;parse": 300, "main;draw": 500, "main;old": 200}
 AFTER = {"main;parse": 900, "main;draw": 510, "main;fresh": 90}
 
 
-def ended(capture, path, length=2 * SECOND, cause="the command exited with status 0"):
-    capture.own("end", length, cause)
+def ended(capture, path, length=2 * SECOND, kind=TARGET_ENDED):
+    capture.own("end", length, "some words", kind, -1)
     return capture.write(path, end=None)
 
 
@@ -107,7 +107,7 @@ def test_the_sample_rate_makes_no_change(tmp_path):
 
 def test_timed_recordings_are_compared_by_rate(tmp_path):
     longer = profile({stack: 3 * count for stack, count in BEFORE.items()})
-    captures = pair(tmp_path, profile(BEFORE), longer, (SECOND, 3 * SECOND), cause="the time limit")
+    captures = pair(tmp_path, profile(BEFORE), longer, (SECOND, 3 * SECOND), kind=TIME_LIMIT)
     assert (diff(*captures)["by"], diff(*captures, "--by", "time")["by"]) == ("rate", "time")
     rows = rows_of(tools("diff", *captures).stdout, "their own CPU time a second")
     assert len(rows) == 3 and all("noise" in row for row in rows)

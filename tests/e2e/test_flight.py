@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import PROGRAMS, apc_check, needs_root, report, run, wait_until, write_tree
 from polling import await_reads
-from recorder import Recorder, notes, only_plugins
+from recorder import Recorder, ending, notes, only_plugins
 
 
 def dump(recorder, path):
@@ -32,7 +32,7 @@ def test_each_dump_opens_alone_long_after_its_maps_were_made(tmp_path, board):
             assert 0 < figures["counters"]["Linux_meminfo_memused2"]["values"] <= 6
         recorder.end(signal.SIGINT)
     last = report(tmp_path / "f.apc")
-    assert last["complete"] and last["end"] == "SIGINT" and last["functions"][0]["name"] == "hot"
+    assert last["complete"] and ending(last) == ("signal", "SIGINT", None) and last["functions"][0]["name"] == "hot"
     assert apc_check(tmp_path / "f-2.apc")["samples"] == figures["samples"]
     assert apc_check(tmp_path / "f.apc")["samples"] == last["samples"]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from harness import GHARIAL, PROGRAMS, apc_check, needs_root, report, run, shared, wait_until, write_tree
-from recorder import Recorder, only_plugins, reads_and_emitted
+from recorder import Recorder, ending, only_plugins, reads_and_emitted
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_the_default_capture_is_private_complete_and_valid_apc(tmp_path, board):
     result = run("record", "--board", board, "--", PROGRAMS / "three_quarters", 200, cwd=tmp_path)
     capture = tmp_path / "gharial.apc"
     figures = report(capture)
-    assert figures["complete"] and figures["end"] == "the command exited with status 0"
+    assert figures["complete"] and ending(figures) == ("target_ended", "the command exited with status 0", 0)
     assert {"cpu_pmu", "system"} <= {counter["provider"] for counter in figures["counters"].values()}
     assert result.stdout == ""
     assert f"{figures['samples']} samples" in result.stderr and " 0 lost" in result.stderr
@@ -46,6 +46,12 @@ def test_the_default_capture_is_private_complete_and_valid_apc(tmp_path, board):
     assert apc_check(capture)["samples_by_event"]["software:cpu-clock"] == figures["samples"] > 100
 
 
+def test_a_killed_command_has_the_status_that_a_shell_gives(capture):
+    run("record", "-o", capture, "--", "sh", "-c", "kill -KILL $$")
+    end = report(capture)["end"]
+    assert (end["kind"], end["exit_status"]) == ("target_ended", 128 + signal.SIGKILL)
+
+
 def test_the_command_gets_its_words_streams_and_signals_untouched(capture):
     script = 'printf "%s|" "$@"; cat; ls /proc/self/fd; exit 3'
     command = ["sh", "-c", script, "sh", "", "a b", "[1,2]", "--", "-o", "$HOME"]
@@ -53,7 +59,7 @@ def test_the_command_gets_its_words_streams_and_signals_untouched(capture):
     result = run("record", "-o", capture, "--", *command, input="in\n", stdin=None)
     assert result.stdout == plain.stdout
     figures = report(capture)
-    assert (figures["command"], figures["end"]) == (command, "the command exited with status 3")
+    assert figures["command"] == command and ending(figures) == ("target_ended", "the command exited with status 3", 3)
     signals = ["grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"]
     assert run("record", "-f", "-o", capture, "--", *signals).stdout == subprocess.check_output(signals, text=True)
 
@@ -77,7 +83,7 @@ def test_a_signal_finishes_the_capture_and_ends_the_command(capture, board, name
         children = children_of(recorder.process.pid)
         recorder.end(number)
     figures = report(capture)
-    assert figures["complete"] and figures["end"] == name
+    assert figures["complete"] and ending(figures) == ("signal", name, None)
     assert children and not any(map(is_running, children))
 
 
@@ -94,7 +100,8 @@ def test_ctrl_c_reaches_the_command_but_not_an_isolated_provider(tmp_path, captu
 def test_the_time_limit_ends_it(capture):
     run("record", "-o", capture, "-t", "300ms", "--", "sleep", "600")
     figures = report(capture)
-    assert figures["complete"] and figures["end"] == "the time limit" and figures["duration_ns"] >= 0.3e9
+    assert figures["complete"] and ending(figures) == ("time_limit", "the time limit", None)
+    assert figures["duration_ns"] >= figures["end"]["time_ns"] >= 0.3e9
 
 
 def test_the_commands_children_end_with_it(tmp_path, capture):
@@ -128,7 +135,7 @@ def test_it_ends_with_the_process_that_it_watches(capture):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as cat, Recorder(capture, "-p", cat.pid) as recorder:
         cat.stdin.close()
         recorder.end()
-    assert report(capture)["end"] == "the process ended"
+    assert ending(report(capture)) == ("target_ended", "the process ended", None)
 
 
 def test_a_dump_signal_does_not_end_a_streaming_capture(capture):
@@ -136,7 +143,7 @@ def test_a_dump_signal_does_not_end_a_streaming_capture(capture):
         recorder.process.send_signal(signal.SIGUSR1)
         recorder.await_line("SIGUSR1 is ignored")
         recorder.end(signal.SIGTERM)
-    assert report(capture)["end"] == "SIGTERM"
+    assert ending(report(capture)) == ("signal", "SIGTERM", None)
 
 
 def test_closed_streams_cost_no_capture(capture):
@@ -216,7 +223,8 @@ def test_a_signal_during_loading_runs_no_command_and_replaces_no_capture(tmp_pat
         recorder.process.send_signal(signal.SIGINT)
         assert recorder.process.wait(60) == status
         figures = report(capture)
-        assert (figures["complete"], figures["end"], figures["command"][1]) == (True, "SIGINT", f"{tmp_path}/ran0")
+        assert (figures["complete"], figures["command"][1]) == (True, f"{tmp_path}/ran0")
+        assert ending(figures) == ("signal", "SIGINT", None)
     assert not list(tmp_path.glob("ran*"))
 
 
@@ -274,7 +282,7 @@ def test_a_one_shot_capture_ends_when_the_boards_memory_is_full(tmp_path, captur
     flags = only_plugins(tmp_path, one=FLOOD, board={"memory": "1M"})
     said = run("record", "-o", capture, *flags, "--buffer-mode", "small", "--poll-rate", 100).stderr
     assert "in place of 16.0 MiB" in said
-    assert report(capture)["end"] == "the buffer is full"
+    assert ending(report(capture)) == ("buffer_full", "the buffer is full", None)
     assert 600_000 < (capture / "0000000000").stat().st_size < 1_100_000
 
 

@@ -215,7 +215,26 @@ def test_providers_losses_and_spans(tmp_path):
     assert figures["notes"] == [{"provider": "npu", "text": "running hot"}]
     assert figures["command"] == ["sh", "-c", "true"]
     assert figures["dump"] == {"time_ns": 700, "cause": "SIGUSR1"}
-    assert (figures["complete"], figures["end"], figures["duration_ns"]) == (True, "time limit", 2_000_000_000)
+    assert (figures["complete"], figures["duration_ns"]) == (True, 2_000_000_000)
+    assert figures["end"] == {
+        "time_ns": 2_000_000_000,
+        "kind": "time_limit",
+        "cause": "time limit",
+        "exit_status": None,
+    }
+
+
+@pytest.mark.parametrize("fields", [(), (99, -1)], ids=["absent", "unknown"])
+def test_an_end_of_no_known_kind_is_other(tmp_path, fields):
+    capture = Capture()
+    capture.own("end", 5, "why", *fields)
+    figures = figures_of(capture.write(tmp_path / "a.apc", end=None))
+    assert figures["complete"] and figures["end"] == {
+        "time_ns": 5,
+        "kind": "other",
+        "cause": "why",
+        "exit_status": None,
+    }
 
 
 def test_the_text_shows_each_providers_losses_and_trouble(tmp_path):

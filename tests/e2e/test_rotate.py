@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 from cpu_support import needs_perf
 from harness import PROGRAMS, apc_check, report, run
-from recorder import Recorder, only_plugins, reads_and_emitted
+from recorder import Recorder, ending, only_plugins, reads_and_emitted
 
 FLOOD = {"options": {"reads": "flood", "report_calls": True}}
 
@@ -40,7 +40,10 @@ def test_each_value_is_in_exactly_one_capture(tmp_path):
     captures = [report(path) for path in series(tmp_path)]
     assert numbers(tmp_path) == list(range(1, len(captures) + 1)) and len(captures) >= 4
     assert all(figures["complete"] and figures["lost"] == 0 for figures in captures)
-    assert [figures["end"] for figures in captures[-2:]] == ["the next capture began", "SIGINT"]
+    assert [ending(figures) for figures in captures[-2:]] == [
+        ("rotated", "the next capture began", None),
+        ("signal", "SIGINT", None),
+    ]
     # The counter gives the number of each read.
     counted = [figures["counters"]["p_value"] for figures in captures if figures["counters"]["p_value"]["values"]]
     assert [each["min"] for each in counted] == [1] + [each["max"] + 1 for each in counted[:-1]]
@@ -73,7 +76,7 @@ def test_the_cap_holds_under_a_flood_and_the_newest_stay(tmp_path):
     kept = numbers(tmp_path)
     assert kept == list(range(kept[0], kept[-1] + 1)) and 1 < kept[0] < kept[-1]
     assert 4 << 20 < bytes_in(tmp_path) <= 8 << 20
-    assert report(series(tmp_path)[0])["end"] == "it reached a quarter of the disk cap"
+    assert ending(report(series(tmp_path)[0])) == ("rotated", "it reached a quarter of the disk cap", None)
 
 
 def test_only_force_goes_on_with_a_series_and_it_removes_nothing_else(tmp_path):

@@ -34,7 +34,8 @@ def test_eight_clients_record_at_once_with_their_own_counters_and_rates(tmp_path
     for n, client in enumerate(clients):
         figures = report(client.save(tmp_path / f"{n}.apc"))
         assert (figures["complete"], figures["lost"], list(figures["counters"])) == (True, 0, [f"p{n}_value"])
-        assert figures["providers"][f"p{n}"]["rate"] == 20 + n
+        assert figures["providers"][f"p{n}"]["poll_rate"] == 20 + n
+        assert figures["end"]["kind"] == "client"
         # It counts its reads from 1, so any that went missing would show in the sum.
         counted = figures["counters"][f"p{n}_value"]
         assert counted["sum"] == counted["values"] * (counted["values"] + 1) // 2

@@ -43,7 +43,7 @@ public:
     std::uint64_t left_out() const { return left_out_; }
 
     void on_exit(Task task, Time time, std::int32_t /*cpu*/) override { exits_.emplace(task.tid, time); }
-    void on_end(const Moment& /*end*/) override { has_end_ = true; }
+    void on_end(const EndRecord& /*end*/) override { has_end_ = true; }
 
 private:
     struct Named {

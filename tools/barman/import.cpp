@@ -98,7 +98,7 @@ ImportResult import_dump(const ImportRequest& request) {
         writer.flush();
         file.write("", core::FrameSink::Then::end);
     } else {
-        writer.finish(timeline.end, "imported from " + request.dump.substr(request.dump.rfind('/') + 1));
+        writer.finish(timeline.end, {.cause = "imported from " + request.dump.substr(request.dump.rfind('/') + 1)});
     }
     if (file.failure()) {
         throw core::Error(*file.failure());

@@ -27,6 +27,18 @@ SpanRecord decode_span(Cursor& fields) {
     return span;
 }
 
+EndRecord decode_end(Cursor& fields) {
+    EndRecord end;
+    end.time = fields.p64();
+    end.cause = fields.str();
+    if (!fields.empty()) {
+        end.kind = static_cast<apc::EndKind>(fields.p32());
+        const std::int32_t status = fields.p32();
+        end.exit_status = status >= 0 ? std::optional(status) : std::nullopt;
+    }
+    return end;
+}
+
 } // namespace
 
 void OwnStreamDecoder::decode(Cursor& bytes) {
@@ -90,7 +102,7 @@ void OwnStreamDecoder::decode_record(apc::OwnRecord type, Cursor& fields) {
     case Record::command: decode_command(fields); break;
     case Record::dump: sinks.send(&Sink::on_dump, Moment{fields.p64(), std::string(fields.str())}); break;
     case Record::end: {
-        const Moment end{fields.p64(), std::string(fields.str())};
+        const EndRecord end = decode_end(fields);
         pass_.saw(end.time);
         ended_ = true;
         sinks.send(&Sink::on_end, end);

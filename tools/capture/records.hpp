@@ -2,6 +2,7 @@
 
 // What a capture says, whichever frame said it. Views hold only until the sink's function returns.
 
+#include "core/apc/ending.hpp"
 #include "core/apc/own_stream.hpp"
 
 #include <linux/perf_event.h>
@@ -202,10 +203,14 @@ struct BuildIdRecord {
     std::string_view id;
 };
 
-/// A dump's trigger, or the end of a capture.
+/// A dump's trigger.
 struct Moment {
     Time time = 0;
     std::string cause;
+};
+
+struct EndRecord : apc::Ending {
+    Time time = 0;
 };
 
 } // namespace gharial::tools

@@ -60,7 +60,7 @@ public:
     virtual void on_estimated(std::int32_t /*key*/) {}
     virtual void on_command(const std::vector<std::string>& /*words*/) {}
     virtual void on_dump(const Moment& /*trigger*/) {}
-    virtual void on_end(const Moment& /*end*/) {}
+    virtual void on_end(const EndRecord& /*end*/) {}
 };
 
 /// Several sinks that share one pass over the file.

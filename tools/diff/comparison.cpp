@@ -13,8 +13,7 @@ namespace {
 
 /// Its length was not the work's. gatord's captures do not say how they ended.
 bool is_an_excerpt(const Report& report) {
-    const bool ended_with_work =
-        !report.end || report.end->cause.starts_with("the command") || report.end->cause.starts_with("the process");
+    const bool ended_with_work = !report.end || report.end->kind == apc::EndKind::target_ended;
     return !ended_with_work || report.dump || report.damage;
 }
 

@@ -38,7 +38,7 @@ public:
     void on_perf_loss(Time /*time*/, std::int32_t /*cpu*/, std::uint64_t count) override {
         on_loss({.provider = apc::no_provider, .cause = apc::LossCause::kernel, .count = count});
     }
-    void on_end(const Moment& end) override { end_cause_ = end.cause; }
+    void on_end(const EndRecord& end) override { end_cause_ = end.cause; }
 
 private:
     std::map<std::int32_t, Provider> providers_{{apc::no_provider, Provider{}}};

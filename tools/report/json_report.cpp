@@ -195,6 +195,13 @@ Json json_of(const FilterFigures& filter) {
             {"during", filter.given.during}};
 }
 
+Json json_of(const EndRecord& end) {
+    return {{"time_ns", end.time},
+            {"kind", apc::name_of(end.kind)},
+            {"cause", end.cause},
+            {"exit_status", end.exit_status ? Json(*end.exit_status) : Json()}};
+}
+
 Json json_of(const Note& note) {
     return {{"provider", note.provider}, {"text", note.text}};
 }
@@ -258,7 +265,7 @@ std::string json_report(const Report& report) {
     root["filter"] = report.filter ? json_of(*report.filter) : Json();
     root["uname"] = report.uname;
     root["command"] = report.command;
-    root["end"] = report.end ? Json(report.end->cause) : Json();
+    root["end"] = report.end ? json_of(*report.end) : Json();
     root["dump"] = report.dump ? Json{{"time_ns", report.dump->time}, {"cause", report.dump->cause}} : Json();
     root["samples"] = report.samples;
     root["sampled_events"] = report.sampled_events;

@@ -214,7 +214,7 @@ struct Report {
     std::optional<FilterFigures> filter;
     std::string uname;
     std::vector<std::string> command;
-    std::optional<Moment> end;
+    std::optional<EndRecord> end;
     std::optional<Moment> dump;
 
     std::vector<std::string> sampled_events; ///< whose samples the profile is

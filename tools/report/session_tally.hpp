@@ -18,7 +18,7 @@ public:
     void on_note(std::int32_t provider, std::string_view text) override { notes_.emplace_back(provider, text); }
     void on_command(const std::vector<std::string>& words) override { command_ = words; }
     void on_dump(const Moment& trigger) override { dump_ = trigger; }
-    void on_end(const Moment& end) override { end_ = end; }
+    void on_end(const EndRecord& end) override { end_ = end; }
 
     void finish(Report& report);
 
@@ -35,7 +35,7 @@ private:
     std::vector<std::pair<std::int32_t, std::string>> notes_;
     std::vector<std::string> command_;
     std::optional<Moment> dump_;
-    std::optional<Moment> end_;
+    std::optional<EndRecord> end_;
 };
 
 } // namespace gharial::tools
