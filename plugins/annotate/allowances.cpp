@@ -5,8 +5,8 @@
 namespace gharial::annotate {
 
 Allowances::Allowances(const Host& host)
-    : host_(host), rate_(static_cast<double>(host.integer_option("program_rate_kb")) * 1024),
-      memory_(static_cast<std::size_t>(host.integer_option("image_memory_kb")) * 1024) {}
+    : host_(host), rate_(static_cast<double>(host.integer_option("program_rate_kib")) * 1024),
+      memory_(static_cast<std::size_t>(host.integer_option("image_memory_kib")) * 1024) {}
 
 std::shared_ptr<Allowances::Program> Allowances::of(std::int64_t key) {
     const std::uint64_t time = host_.now();

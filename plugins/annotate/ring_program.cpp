@@ -68,7 +68,7 @@ void RingProgram::count_losses() {
     if (fresh > INT32_MAX) {
         process_.lose_to_damage();
     } else if (fresh != 0) {
-        process_.lose(was_held_ ? "it writes more than annotate.program_rate_kb a second"
+        process_.lose(was_held_ ? "it writes more than annotate.program_rate_kib a second"
                                 : "a thread's buffer was full; GHARIAL_ANNOTATE_BUFFER=16M gives it a larger one");
         process_.context.host.gaps(&gharial_host_gaps::lost, fresh - 1);
     }

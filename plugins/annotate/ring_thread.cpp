@@ -122,7 +122,7 @@ void RingThread::take_part(std::uint32_t offset, std::string_view payload) {
         drop_parts();
         const auto part = value_at<gharial_record_part>(payload.data());
         if (!process_->allowances.hold(*process_->allowance, part.body_size)) {
-            return process_->lose("its images need more than half of annotate.image_memory_kb");
+            return process_->lose("its images need more than half of annotate.image_memory_kib");
         }
         part_ = part;
         parts_.reserve(part.body_size);

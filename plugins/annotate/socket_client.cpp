@@ -35,15 +35,15 @@ bool SocketClient::wants(std::uint8_t /*type*/, std::uint32_t body_size) {
     constexpr double cost_of_stream = 1024;
     const bool is_long = body_size > Allowances::longest_plain_message;
     if (is_long && body_size > allowances_.longest_message()) {
-        lose("a message is longer than half of annotate.image_memory_kb");
+        lose("a message is longer than half of annotate.image_memory_kib");
         return false;
     }
     if (program_->credit <= 0) {
-        lose("it sends more than annotate.program_rate_kb a second");
+        lose("it sends more than annotate.program_rate_kib a second");
         return false;
     }
     if (is_long && !allowances_.hold(*program_, body_size)) {
-        lose("more images arrive at once than annotate.image_memory_kb holds");
+        lose("more images arrive at once than annotate.image_memory_kib holds");
         return false;
     }
     held_ = is_long ? body_size : 0;

@@ -294,8 +294,8 @@ std::vector<Option> socket_options() {
              .default_value = "",
              .flags = GHARIAL_OPTION_SHARED},
             number("max_connections", "to those sockets; one program gets half", "1024", 4, 16384),
-            number("program_rate_kb", "KiB a second that one program may send there", "32768", 1, 1 << 30),
-            number("image_memory_kb", "KiB for images that are arriving; one program gets half", "32768", 0, 1 << 18)};
+            number("program_rate_kib", "KiB a second that one program may send there", "32768", 1, 1 << 30),
+            number("image_memory_kib", "KiB for images that are arriving; one program gets half", "32768", 0, 1 << 18)};
 }
 
 void check_sockets(const Host& host) {

@@ -101,7 +101,7 @@ void Buffer::prepare(const Settings& settings, int cpus) {
                    : shared_through_->set_or_share(file, settings.keep_existing ? folder_.setting(file) : value);
     };
     choose("trace_clock", choose_clock(folder_, settings.clock));
-    const std::int64_t kb = settings.buffer_kb != 0 ? settings.buffer_kb : usual_buffer_kb(folder_.host(), cpus);
+    const std::int64_t kb = settings.buffer_kib != 0 ? settings.buffer_kib : usual_buffer_kb(folder_.host(), cpus);
     if (const int error = choose("buffer_size_kb", std::to_string(kb))) {
         folder_.host().warn("the kernel's buffer stays at " + folder_.setting("buffer_size_kb") + " KiB, since " +
                             std::to_string(kb) + " were refused: " + error_text(error));

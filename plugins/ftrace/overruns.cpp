@@ -47,7 +47,7 @@ void Overruns::warn() const {
     }
     if (!parts.empty()) {
         buffer_.host().warn("the kernel's buffer overran, and lost events: " + joined(parts, ", ") +
-                            "; raise ftrace.buffer_kb, or record fewer events");
+                            "; raise ftrace.buffer_kib, or record fewer events");
     }
 }
 

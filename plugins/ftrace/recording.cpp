@@ -169,7 +169,7 @@ void Recording::take_markers() {
 void Recording::take_printk() {
     if (selection_.printk && main_buffer().is_private()) {
         host_.warn("ftrace/bprint is not recorded: trace_printk() writes only to the top-level buffer; "
-                   "record from there with --set ftrace.buffer=top");
+                   "record from there with --set ftrace.instance=top");
     } else if (selection_.printk) {
         add_event(main_buffer().events, top_, "ftrace", "bprint");
         add_event(main_buffer().events, top_, "ftrace", "bputs");

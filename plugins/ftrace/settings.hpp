@@ -21,7 +21,7 @@ struct Settings {
     bool whole_system;
     bool keep_existing;
     bool in_top_buffer;
-    std::int64_t buffer_kb; ///< for each CPU; 0 leaves it to the machine's memory
+    std::int64_t buffer_kib; ///< for each CPU; 0 leaves it to the machine's memory
     std::int64_t watermark_percent;
     std::string clock;
     bool throttle_rss_stat;

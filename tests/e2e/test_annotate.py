@@ -220,7 +220,7 @@ for _ in range(20):
     data.sendall(arm.hello(os.getpid()))
 """
     began = time.monotonic()
-    with recording(sockets, program_rate_kb=16), sockets.connect() as quiet:
+    with recording(sockets, program_rate_kib=16), sockets.connect() as quiet:
         quiet.sendall(arm.hello(os.getpid()))
         with subprocess.Popen(program(code, sockets.name)) as flood:
             for _ in range(50):
@@ -244,7 +244,7 @@ def test_one_program_cannot_take_every_connection(sockets, tmp_path):
 
 
 def test_one_program_cannot_take_all_memory_for_images(sockets, tmp_path):
-    with recording(sockets, image_memory_kb=2048), sockets.connect() as stalled:
+    with recording(sockets, image_memory_kib=2048), sockets.connect() as stalled:
         whole = arm.image(now(), "stalled", bytes(1_000_000))
         stalled.sendall(arm.hello(os.getpid()) + whole[:-1])  # more than the kernel holds, so its header was read
         sockets.send(arm.image(now(), "no room", bytes(100_000)), arm.image(now(), "small", bytes(1000)))

@@ -118,10 +118,10 @@ def test_every_event_is_either_recorded_or_counted_as_lost_on_its_cpu(lab, as_pa
     # The agent is the shell's parent, and cannot read while it is stopped.
     script = f"kill -STOP $PPID; {CALLS} 30000; kill -CONT $PPID"
     events = 'raw_syscalls/sys_exit if ret > 1 && comm ~ "calls*" && id == ' + str(getppid_number(lab))
-    capture, said = lab.record(events, "sh", "-c", script, buffer_kb=16, efficient_ftrace=as_pages)
+    capture, said = lab.record(events, "sh", "-c", script, buffer_kib=16, efficient_ftrace=as_pages)
     figures = report(capture)
     assert figures["lost"] > 20_000 and figures["lost"] + figures["events"][EXIT] == 30_000
-    assert figures["trace"]["overruns"] == lost_by_cpu(said) and "buffer_kb" in said
+    assert figures["trace"]["overruns"] == lost_by_cpu(said) and "buffer_kib" in said
     assert apc_check(capture)["ftrace_events"]["sys_exit"] == figures["events"][EXIT]
 
 
@@ -167,7 +167,7 @@ def test_markers_become_spans_and_counters_and_are_filtered_by_prefix(lab, trace
 
 def test_bprint_in_an_instance_brings_a_warning_that_offers_the_top_level_buffer(lab):
     capture, said = lab.record("ftrace/bprint,syscall/getppid", CALLS, 3)
-    assert "ftrace/bprint is not recorded" in said and "--set ftrace.buffer=top" in said
+    assert "ftrace/bprint is not recorded" in said and "--set ftrace.instance=top" in said
     assert hits(capture)[ENTER] == 3
 
 

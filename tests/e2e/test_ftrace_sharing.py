@@ -67,7 +67,7 @@ def test_without_instances_captures_share_one_buffer_and_the_last_puts_it_back(l
     (lone_buffer / "tracing_on").write_text("0")
     before = controls(lone_buffer)
     # In a shared buffer the agent chooses the system calls, so it needs room for those of every other test.
-    with lab.start("syscall/getppid,print", "-a", clock="mono", buffer_kb=131072) as first:
+    with lab.start("syscall/getppid,print", "-a", clock="mono", buffer_kib=131072) as first:
         early = run_calls(300)
         with lab.start("syscall/getppid,syscall/wait4,sched_process_fork", "-a") as second:
             during = run_calls(9000, lone_buffer / "trace_marker", "hello")

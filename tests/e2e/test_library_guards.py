@@ -195,14 +195,14 @@ def test_programs_are_limited_in_number_and_one_cannot_take_every_place(site):
     assert span_counts(figures) == {"first": 1, "second": 1, "fourth": 1} and figures["lost"] == 2
 
 
-@pytest.mark.parametrize("rate_kb", [64, 1 << 20])
-def test_a_flood_loses_only_its_own_and_cannot_delay_the_end(site, rate_kb):
+@pytest.mark.parametrize("rate_kib", [64, 1 << 20])
+def test_a_flood_loses_only_its_own_and_cannot_delay_the_end(site, rate_kib):
     flooder = None
     try:
-        with beside_a_good_program(site, program_rate_kb=rate_kb) as recorder:
+        with beside_a_good_program(site, program_rate_kib=rate_kib) as recorder:
             environment = {**os.environ, "GHARIAL_ANNOTATE_BUFFER": "64K"}
             flooder = subprocess.Popen([ANNOTATED, "spans flood 2000000000"], env=environment)
-            recorder.await_line("program_rate_kb" if rate_kb == 64 else "loses annotations")
+            recorder.await_line("program_rate_kib" if rate_kib == 64 else "loses annotations")
         assert flooder.poll() is None
     finally:
         if flooder:
@@ -212,7 +212,7 @@ def test_a_flood_loses_only_its_own_and_cannot_delay_the_end(site, rate_kb):
     assert figures["lost"] > 0
     assert all(f"process {flooder.pid} " in note for note in notes(figures, "annotate"))
     # Two seconds' worth at once, one buffer over, and what its ring holds at the end. A span takes 40 bytes.
-    assert span_counts(figures)["flood"] * 40 <= (rate_kb * (2 + figures["duration_ns"] / 1e9) + 128) * 1024
+    assert span_counts(figures)["flood"] * 40 <= (rate_kib * (2 + figures["duration_ns"] / 1e9) + 128) * 1024
 
 
 def test_a_connection_that_says_nothing_gives_up_its_place(site):
@@ -246,7 +246,7 @@ def test_a_claim_to_descend_from_a_target_is_believed_only_of_root_and_the_targe
 def test_a_strangers_sampler_records_keep_to_the_rate(site, user, is_target, is_limited):
     """1.5 MiB, in rings that share their bytes, at 64 KiB a second."""
     flags, rings = ["-p", os.getpid()] if is_target else [], 32
-    with site.recording(*flags, program_rate_kb=64) as recorder, HandMadeProgram(site, user=user) as program:
+    with site.recording(*flags, program_rate_kib=64) as recorder, HandMadeProgram(site, user=user) as program:
         program.introduce()
         program.write(*[record(0x1FF, 0, bytes(16000))] * 3)
         for ring in range(rings):
@@ -264,4 +264,4 @@ def test_a_strangers_sampler_records_keep_to_the_rate(site, user, is_target, is_
         )
         program.set(link.LOST, 1)
         recorder.await_line("loses annotations")
-    assert ("program_rate_kb" in said(site)) == is_limited
+    assert ("program_rate_kib" in said(site)) == is_limited

@@ -110,7 +110,7 @@ def test_a_guests_command_gets_nothing_of_the_servers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "entry", ["option=cpu_pmu=ring_kib=65536", "shared=ring_pages=16384", "option=ftrace=buffer_kb=65536"]
+    "entry", ["option=cpu_pmu=ring_kib=65536", "shared=ring_pages=16384", "option=ftrace=buffer_kib=65536"]
 )
 def test_a_client_cannot_go_round_the_boards_memory_cap(tmp_path, entry):
     board = tmp_path / "board.yaml"
