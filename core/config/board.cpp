@@ -43,7 +43,8 @@ void read_provider_rules(const YamlField& entry, ProviderRules& rules) {
          [&](const YamlField& field) {
              rules.user = {field.filled_text(), field.origin()};
          }},
-        {"memory", [&](const YamlField& field) { rules.memory_bytes = field.bytes_at_least(std::uint64_t{1} << 20); }},
+        {"process_memory",
+         [&](const YamlField& field) { rules.memory_bytes = field.bytes_at_least(std::uint64_t{1} << 20); }},
         {"restarts", [&](const YamlField& field) { rules.restarts = field.integer(0, 100); }},
         {"options", [&](const YamlField& field) { field.read_settings(rules.options); }},
     });

@@ -69,7 +69,7 @@ std::string child_program_for(const ProviderFile& file, bool is_isolated, const 
 
 message::Limits limits_for(const ProviderRules& rules, bool is_isolated) {
     if (!is_isolated && (rules.user || rules.memory_bytes)) {
-        throw Error(rules.origin, "`user` and `memory` need `isolation: process`");
+        throw Error(rules.origin, "`user` and `process_memory` need `isolation: process`");
     }
     message::Limits limits{.memory_bytes = rules.memory_bytes.value_or(0)};
     if (rules.user) {

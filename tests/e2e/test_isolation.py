@@ -60,7 +60,7 @@ def test_a_hang_in_every_call(tmp_path):
 
 @not_sanitized
 def test_a_leak_in_every_call_stops_at_the_limit(tmp_path):
-    reasons, _, said = record_in_every_call(tmp_path, "leak", memory="8M")
+    reasons, _, said = record_in_every_call(tmp_path, "leak", process_memory="8M")
     for call, reason in reasons.items():
         assert "8.0 MiB" in reason or reason == f"{ABORTED} while unloading", call
     leaked = [int(amount) for amount in re.findall(r"leaked (\d+) MiB", said)]
@@ -166,7 +166,7 @@ def test_a_restart_that_hangs_holds_up_no_other(tmp_path):
 def test_a_slow_leak_is_cut_short_by_a_restart(tmp_path):
     name = "drip_in_read"
     figures, _ = record_until(
-        tmp_path, [name], lambda now: "given up" in reason_of(now, name), memory="16M", restarts=1
+        tmp_path, [name], lambda now: "given up" in reason_of(now, name), process_memory="16M", restarts=1
     )
     expected = "it used up the 16.0 MiB of memory that the board file allows it; restarted once, then given up"
     assert reason_of(figures, name) == expected

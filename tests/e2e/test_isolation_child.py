@@ -53,8 +53,8 @@ def test_it_runs_as_the_boards_user_and_dies_with_the_agent(tmp_path):
     "isolation, rules, expected",
     [
         ("process", {"user": "no-such-user"}, "cannot run it as 'no-such-user': there is no such user"),
-        ("host", {"user": "nobody"}, "`user` and `memory` need `isolation: process`"),
-        ("host", {"memory": "64M"}, "`user` and `memory` need `isolation: process`"),
+        ("host", {"user": "nobody"}, "`user` and `process_memory` need `isolation: process`"),
+        ("host", {"process_memory": "64M"}, "`user` and `process_memory` need `isolation: process`"),
     ],
 )
 def test_a_limit_that_cannot_be_applied_keeps_it_from_loading(tmp_path, isolation, rules, expected):
