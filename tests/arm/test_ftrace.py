@@ -67,7 +67,7 @@ def guest(request, tmp_path_factory):
 
 
 def listed(step, pattern, capture="gharial.apc"):
-    return harness.run_json("report", step.succeeded().folder / capture, "--events", "--event", pattern)
+    return harness.run_json("report", step.succeeded().folder / capture, "--list-events", "--event", pattern)
 
 
 def test_the_static_agent_has_the_categories_and_this_architectures_system_calls(guest):

@@ -113,7 +113,7 @@ def hits(capture):
 
 
 def listed(capture, pattern="*"):
-    return run_json("report", capture, "--events", "--event", pattern)
+    return run_json("report", capture, "--list-events", "--event", pattern)
 
 
 def start_of(capture):

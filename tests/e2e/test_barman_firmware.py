@@ -103,7 +103,7 @@ def test_the_pmu_counts_or_says_that_it_does_not(firmware):
 def test_the_page_and_the_exports_open_it_without_the_elf_file(firmware, tmp_path):
     _, folder, figures = firmware
     (tmp_path / "gone.elf").write_bytes((folder / "firmware.elf").read_bytes())
-    run("import", folder / "dump.bin", "--elf", "gone.elf", "--compress", "-o", "a.apc", cwd=tmp_path)
+    run("import", folder / "dump.bin", "gone.elf", "--compress", "-o", "a.apc", cwd=tmp_path)
     (tmp_path / "gone.elf").write_bytes(b"rebuilt")
     for name in ("perfetto", "pprof", "svg", "csv", "apc", "folded"):
         said = run("export", "a.apc", "--format", name, "-o", name, cwd=tmp_path).stderr

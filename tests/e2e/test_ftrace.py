@@ -175,7 +175,7 @@ def test_a_pointer_to_one_of_the_kernels_constant_strings_is_shown_as_its_text(l
     if not (tracefs / "events/rcu/rcu_utilization").exists():
         pytest.skip("this kernel has no rcu/rcu_utilization")
     capture, _ = lab.record("rcu/rcu_utilization", "sleep", 0.01)
-    result = run("report", capture, "--events")
+    result = run("report", capture, "--list-events")
     assert "rcu/rcu_utilization: Start context switch\n" in result.stdout and result.stderr == ""
 
 

@@ -37,7 +37,7 @@ def test_the_file_is_private_and_a_failure_keeps_the_old_one(tmp_path):
     assert page.read_text() == text
     assert "No such file" in tools("report", capture, "--html", tmp_path / "no/a.html", status=1).stderr
     assert "part of a capture" in tools("report", capture, "--html", capture / "0000000000", status=1).stderr
-    for wrong in ([page, "--events"], [""], ["-", "--json"], ["/dev/stdout", "--json"]):
+    for wrong in ([page, "--list-events"], [""], ["-", "--json"], ["/dev/stdout", "--json"]):
         tools("report", capture, "--html", *wrong, status=2)
     assert figures_of(capture)["samples"] == 1500
 

@@ -39,7 +39,7 @@ def test_cpus_are_merged_in_time_order_on_the_samples_clock(tmp_path, piece):
     assert (events[0]["pid"], events[0]["tid"], events[0]["comm"], events[1]["pid"]) == (90, 100, "worker", None)
     assert warnings == ""
     assert figures_of(tmp_path / "a.apc")["events"] == {"test/tick": 6}
-    lines = tools("report", tmp_path / "a.apc", "--events").stdout.splitlines()
+    lines = tools("report", tmp_path / "a.apc", "--list-events").stdout.splitlines()
     assert lines[0].split() == ["-0.000000005", "[000]", "worker-100", "test/tick:", "n=1"]
     assert lines[-1].startswith("   3.000000000 [000]")
 
@@ -119,7 +119,7 @@ def test_each_kind_of_field_is_decoded_or_kept_raw(tmp_path):
     assert good["text"] == 'file=c0001300 name=é"\x1b handler=handle_it+0x10'
     assert bad["fields"]["name"] is None and "name" in bad["undecoded"] and "name=? label=near" in bad["text"]
     assert "target's memory: test/mixed.file" in warnings and "types are unknown: test/mixed.blob" in warnings
-    assert "\x1b" not in tools("report", tmp_path / "a.apc", "--events").stdout
+    assert "\x1b" not in tools("report", tmp_path / "a.apc", "--list-events").stdout
 
 
 @pytest.mark.parametrize("long_size", [4, 8])
@@ -178,7 +178,7 @@ def test_overruns_are_counted_for_each_cpu_and_lost_once(tmp_path, own_stream, l
     assert figures["trace"]["overruns"] == {"0": 1, "1": 42} and figures["trace"]["bad_pages"] == 0
     assert figures["lost"] == figures["lost_by_cause"]["kernel"] == 43
     assert "1 on CPU 0, 42 on CPU 1" in tools("report", tmp_path / "test.apc").stdout
-    listed = tools("report", tmp_path / "test.apc", "--events")
+    listed = tools("report", tmp_path / "test.apc", "--list-events")
     assert "[001] (40 events lost)" in listed.stdout and "lost 42 events on CPU 1" in listed.stderr
 
 

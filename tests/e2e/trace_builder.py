@@ -159,7 +159,7 @@ class Trace:
 
 def listing_of(capture, *arguments):
     """The events, and the warnings."""
-    result = tools("report", capture, "--events", "--json", *arguments)
+    result = tools("report", capture, "--list-events", "--json", *arguments)
     return json.loads(result.stdout), result.stderr
 
 

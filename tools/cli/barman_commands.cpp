@@ -30,7 +30,7 @@ int run_import(int argc, char** argv) {
     barman::ImportRequest request;
     app.add_option("DUMP", request.dump, "Memory that holds barman's buffer, a stream of its frames, or ITM packets")
         ->required();
-    app.add_option("ELF,--elf", request.images, "The firmware, for the names of its functions")->option_text("FILE...");
+    app.add_option("ELF", request.images, "The firmware, for the names of its functions")->option_text("FILE...");
     app.add_option("-o,--output", request.output, "The new capture; gharial.apc by default")->option_text("X.apc");
     app.add_flag("-f,--force", request.may_replace, "Replace a capture of that name");
     app.add_flag("--compress", request.compress, "Store the data as zstd");

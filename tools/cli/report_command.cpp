@@ -25,11 +25,11 @@ void add_report_options(CLI::App& verb, ReportOptions& options) {
     verb.add_option("CAPTURE", options.capture, "A capture directory, from gharial or gatord")->required();
     verb.add_flag("--json", options.json, "Print every figure as JSON");
     add_top_option(verb, options.layout.top);
-    verb.add_flag("--events", options.events, "List every kernel event in time order, in place of the report");
+    verb.add_flag("--list-events", options.events, "List every kernel event in time order, in place of the report");
     verb.add_option("--html", options.html, "Write a page for the browser, in place of the text")
         ->option_text("FILE")
         ->check([](const std::string& path) { return path.empty() ? "the name is empty" : ""; })
-        ->excludes("--events");
+        ->excludes("--list-events");
     verb.add_flag("--lines", options.layout.lines, "Also list the hottest source lines");
     verb.add_option("--event", options.analysis.event, "Which of several sampled events to show, or which to list")
         ->option_text("GLOB");

@@ -11,7 +11,7 @@ struct DecodedField {
     bool is_signed = true; ///< if not, its integers are the bits of unsigned ones
 };
 
-/// An event's own fields, as `report --events --json` lists them. The views hold as long as the event's.
+/// An event's own fields, as `report --list-events --json` lists them. The views hold as long as the event's.
 std::vector<DecodedField> decode_fields(const TraceEvent& event, const KernelNames& names);
 
 } // namespace gharial::tools
