@@ -53,8 +53,9 @@ Status Recording::open(const Circumstances& given, Request& request) {
     if (Status status = open_targets(request, cpus, given.settings.inherit); !status.is_ok()) {
         return status;
     }
+    const double poll_rate = request.rate();
     if (writes_records_) {
-        request.grant_rate(std::max(request.rate(), slowest_drain));
+        request.grant_rate(std::max(poll_rate, slowest_drain));
     } else {
         rings_.clear();
     }
@@ -63,7 +64,8 @@ Status Recording::open(const Circumstances& given, Request& request) {
         host_.wake(&gharial_host_wake::watch, each.owner.fd(), POLLIN);
     }
     open_side_sources(given, request);
-    poll_interval_ = request.rate() > 0 ? static_cast<std::uint64_t>(1e9 / request.rate()) : 0;
+    ticks_ = Beat(request.rate(), request.rate());
+    polls_ = Beat(poll_rate, request.rate());
     summarise(given, plan_);
     declare_events(host_, plan_);
     return Status::ok();
@@ -163,12 +165,18 @@ Status Recording::start() {
     if (launched_) {
         roster_.add(*launched_);
     }
-    next_poll_ = host_.now() + poll_interval_;
+    const std::uint64_t now = host_.now();
+    ticks_.start(now);
+    polls_.start(now);
     return Status::ok();
 }
 
-void Recording::follow_hotplug() {
-    for (const CpuChange& change : watch_.poll()) {
+void Recording::follow_hotplug(bool has_polled) {
+    const std::vector<CpuChange> changes = watch_.poll();
+    if (!changes.empty() && !has_polled) {
+        counts_.emit(); // before a CPU's events are closed
+    }
+    for (const CpuChange& change : changes) {
         if (system_wide_ && !change.is_online) {
             close_cpu(change.cpu);
         } else if (const int error = system_wide_ ? open_cpu(change.cpu) : 0) {
@@ -217,16 +225,6 @@ int Recording::open_cpu(int cpu) {
     return events_.enable(cpu);
 }
 
-bool Recording::poll_is_due() {
-    // Filling rings bring reads between the timer's ticks. The slack lets an early tick count.
-    const std::uint64_t now = host_.now();
-    if (now + poll_interval_ / 2 < next_poll_) {
-        return false;
-    }
-    next_poll_ = std::max(next_poll_, now - poll_interval_ / 4) + poll_interval_;
-    return true;
-}
-
 void Recording::forward() {
     drain_.forward();
     spe_.forward();
@@ -240,13 +238,17 @@ void Recording::forward() {
 }
 
 void Recording::read() {
-    const bool is_tick = stopped_ || poll_is_due();
-    if (is_tick) {
+    const std::uint64_t now = host_.now();
+    const bool is_tick = stopped_ || ticks_.is_due(now);
+    const bool is_poll = stopped_ || polls_.is_due(now);
+    if (is_poll) {
         counts_.emit();
+    }
+    if (is_tick) {
         clock_.follow_drift();
     }
     for (const auto& source : side_sources_) {
-        source->read(is_tick);
+        source->read(is_poll);
     }
     if (stopped_) {
         drain_.finish(events_.lost());
@@ -256,7 +258,7 @@ void Recording::read() {
         forward();
     }
     if (is_tick && !stopped_) {
-        follow_hotplug();
+        follow_hotplug(is_poll);
     }
     if (writes_records_ && stopped_) {
         roster_.finish();

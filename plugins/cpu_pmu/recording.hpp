@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plugins/cpu_pmu/beat.hpp"
 #include "plugins/cpu_pmu/cpu_counts.hpp"
 #include "plugins/cpu_pmu/roster.hpp"
 #include "plugins/cpu_pmu/side_source.hpp"
@@ -26,11 +27,10 @@ private:
     void map_rings(const std::vector<int>& cpus, std::size_t size);
     Status open_targets(const Request& request, const std::vector<int>& cpus, bool inherit);
     void open_side_sources(const Circumstances& given, Request& request);
-    void follow_hotplug();
+    void follow_hotplug(bool has_polled);
     void close_cpu(int cpu);
     int open_cpu(int cpu);
     void forward();
-    bool poll_is_due();
 
     const Host& host_;
     Plan plan_;
@@ -49,8 +49,8 @@ private:
     std::vector<std::unique_ptr<SideSource>> side_sources_;
     std::set<int> running_targets_;
     std::optional<int> launched_;
-    std::uint64_t poll_interval_ = 0;
-    std::uint64_t next_poll_ = 0;
+    Beat ticks_;
+    Beat polls_; ///< of counters, which may be wanted less often than rings must be drained
     bool stopped_ = false;
 };
 

@@ -46,6 +46,17 @@ def test_three_quarters_of_the_time_is_reported_so(tmp_path, board):
     assert {thread["name"] for thread in result["threads"] if thread["samples"]} == {"three_quarters"}
 
 
+@pytest.mark.parametrize("rate", [1, 4])
+def test_counters_are_read_at_a_low_poll_rate_while_it_samples(tmp_path, rate):
+    result = record(tmp_path, "--poll-rate", rate, "-C", "PERF_COUNT_SW_TASK_CLOCK", "--", THREE_QUARTERS, 1500)
+    counter = result["counters"]["PERF_COUNT_SW_TASK_CLOCK"]
+    reads = max(cpu["values"] for cpu in counter["instances"].values())
+    # The last follows the stop, and one may be a little early.
+    assert 2 <= reads <= rate * result["duration_ns"] / 1e9 + 2
+    assert counter["sum"] == pytest.approx(1500e6, rel=0.25)
+    assert_sampled_once(result, "main", 1500)
+
+
 def test_stacks_hold_the_right_callers(tmp_path):
     result = record(tmp_path, "--", THREE_QUARTERS, 400)
     hot, cold = samples_in(result, "hot"), samples_in(result, "cold")
