@@ -13,7 +13,6 @@ constexpr std::string_view server_greeting = "GATOR "; ///< and then the protoco
 constexpr std::size_t longest_greeting_line = 64;
 
 constexpr std::size_t largest_command = std::size_t{1} << 20;
-constexpr std::size_t largest_response = std::size_t{256} << 20;
 
 /// A client that requests XML of this type turns the additions on. gatord answers NAK.
 constexpr std::string_view additions_request = "gharial";
