@@ -29,7 +29,7 @@ def assert_on_the_captures_clock(figures):
     counter = figures["counters"]["one_value"]
     assert 0 < counter["first_ns"] < 0.3e9 + figures["duration_ns"] < counter["last_ns"] + 0.31e9
     assert counter["last_ns"] < 30e9
-    assert figures["clock_snapshots"]["one"] >= 1
+    assert figures["providers"]["one"]["clock_snapshots"] >= 1
 
 
 def test_wall_clock_times_are_converted(tmp_path, isolation):

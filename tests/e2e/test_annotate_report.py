@@ -297,3 +297,9 @@ def test_the_page_shows_all_that_gatords_capture_holds(view, tmp_path):
     }
     counters = {row[0]: row[2:] for row in page.rows("#counters")}
     assert counters["Queue: Depth"] == ["10", "0", "1", "5.5", "10", ""] and counters["Queue: Items"][-1] == "1000"
+
+
+def test_an_images_unknown_process_is_null(tmp_path):
+    capture = Annotated().say(arm.image(at(5), "tile", b"P5 1 1 255\n\0"), pid=0xFFFFFFFF, tid=7)
+    (image,) = capture.figures(tmp_path)["images"]
+    assert (image["pid"], image["tid"]) == (None, 7)

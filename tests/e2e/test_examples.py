@@ -55,10 +55,10 @@ def test_npu_values_and_jobs(tmp_path, isolation):
     figures, said = record_npu(tmp_path, isolation, "--poll-rate", 500)
     assert_npu_figures(figures)
     provider, counters = figures["providers"]["npu"], figures["counters"]
-    assert (provider["rate"], provider["version"], provider["isolated"]) == (50, "3.1", isolation == "process")
+    assert (provider["poll_rate"], provider["version"], provider["isolated"]) == (50, "3.1", isolation == "process")
     assert [task["name"] for task in counters["npu_memory"]["tasks"].values()] == ["client"]
     assert set(counters["npu_power"]["instances"]) == {"npu0", "npu1"}
-    assert figures["clock_snapshots"]["npu"] >= 1
+    assert provider["clock_snapshots"] >= 1
     assert "npu: 7 lost (its source dropped them)" in said
 
 
@@ -69,7 +69,7 @@ def test_npu_slots_are_taken_shared_or_refused(tmp_path, isolation):
     assert "npu_cnt3 is not recorded: every slot is taken" in said
     busy_ticks = 2 * 180 * CYCLES_A_MS // 50
     found = [
-        (each["name"], each["sum"], each["multiplexed"], each["estimated"]) for each in figures["counters"].values()
+        (each["label"], each["sum"], each["multiplexed"], each["estimated"]) for each in figures["counters"].values()
     ]
     assert found == [
         ("Stalls", 2 * busy_ticks, False, False),

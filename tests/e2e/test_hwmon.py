@@ -63,7 +63,7 @@ def test_every_class_has_its_units(board, tmp_path):
         await_reads(chip / "energy1_input")
 
     counters = recording.counters
-    assert '<Inlet & "air">' in counters["hwmon_multi_1_0040_temp1"]["name"]
+    assert '<Inlet & "air">' in counters["hwmon_multi_1_0040_temp1"]["label"]
     energy = counters.pop("hwmon_multi_1_0040_energy1")
     assert (energy["sum"] * energy["multiplier"], energy["units"], energy["class"]) == (pytest.approx(2), "J", "delta")
     wanted = {f"hwmon_multi_1_0040_{name.removesuffix('_input')}": figures for name, figures in expected.items()}

@@ -215,7 +215,7 @@ def test_a_gpu_with_no_power_is_idle_and_says_so(tmp_path):
 def test_the_rate_is_kept_within_the_drivers_limits(tmp_path, asked, granted):
     board = Board(tmp_path, CSF)
     board.record("ARM_Mali-G710_GPU_ACTIVE", rate=asked)
-    assert (board.provider["rate"], board.last_reader()["period_ns"]) == (granted, 10**9 // granted)
+    assert (board.provider["poll_rate"], board.last_reader()["period_ns"]) == (granted, 10**9 // granted)
 
 
 def test_a_flight_recording_keeps_its_names_and_formulas(tmp_path):

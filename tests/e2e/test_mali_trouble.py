@@ -69,7 +69,7 @@ def test_a_new_product_is_only_data(tmp_path):
     board = Board(tmp_path, gpu, tables=str(tables))
     counters = board.record("ARM_Mali-G2_*")
     added = counters["ARM_Mali-G2_NEURAL_OPS"]
-    assert (steady(added), added["multiplier"], added["title"], added["name"]) == (20, 8, "Mali neural unit", "Done")
+    assert (steady(added), added["multiplier"], added["title"], added["label"]) == (20, 8, "Mali neural unit", "Done")
     assert steady(counters["ARM_Mali-G2_NEURAL_SHARE"]) == 50
     assert "ARM_Mali-G2_READ_BANDWIDTH" in counters and "ARM_Mali-G2_CEU_ACTIVE" not in counters
 

@@ -60,7 +60,7 @@ def test_counters_keep_their_labels_instances_and_tasks(tmp_path):
 
     assert figures["counters"]["busy"] == {
         **{"values": 3, "sum": 10, "min": -2, "max": 7, "gaps": 1, "first_ns": 100, "last_ns": 300},
-        **{"provider": "npu", "title": "NPU", "name": "Busy", "units": "s", "class": "delta", "multiplier": 0.001},
+        **{"provider": "npu", "title": "NPU", "label": "Busy", "units": "s", "class": "delta", "multiplier": 0.001},
         **{"multiplexed": True, "estimated": True},
         "instances": {"core 0": one(-2), "core 1": one(7), "2": one(5)},
         "tasks": {"42": {"name": "client", "values": 2, "sum": 12, "min": 5, "max": 7}},
@@ -110,7 +110,7 @@ def test_a_slot_takes_the_labels_of_its_event(tmp_path):
         '<Events><Category counter_set="A53_cnt"><event event="0x01" name="Fetch"/>'
         '<event EVENT="0x03" name="Refill"/></Category></Events>'.encode("utf-16")
     )
-    assert figures_of(path)["counters"]["A53_cnt12"]["name"] == "Refill"
+    assert figures_of(path)["counters"]["A53_cnt12"]["label"] == "Refill"
 
 
 def test_derived_counters_follow_their_inputs_for_each_instance(tmp_path):
@@ -201,8 +201,8 @@ def test_providers_losses_and_spans(tmp_path):
     assert figures["lost"] == 37
     assert figures["providers"]["cpu_pmu"]["lost"] == 30
     assert figures["providers"]["npu"] == {
-        **{"state": "failed", "reason": "it crashed", "version": "1.2", "isolated": True, "rate": 10},
-        **{"lost": 7, "powered_off_ns": 350},
+        **{"state": "failed", "reason": "it crashed", "version": "1.2", "isolated": True, "poll_rate": 10},
+        **{"lost": 7, "powered_off_ns": 350, "clock_snapshots": 1},
         "lost_by_cause": {"buffer_full": 4, "kernel": 0, "source": 3, "malformed": 0},
     }
     assert figures["providers"]["mali"]["state"] == "unavailable"
@@ -211,7 +211,6 @@ def test_providers_losses_and_spans(tmp_path):
         | {"count": 2, "total_ns": 800, "min_ns": 300, "max_ns": 500}
         | {"p50_ns": 300, "p90_ns": 500, "p95_ns": 500, "p99_ns": 500}
     ]
-    assert figures["clock_snapshots"] == {"npu": 1}
     assert figures["notes"] == [{"provider": "npu", "text": "running hot"}]
     assert figures["command"] == ["sh", "-c", "true"]
     assert figures["dump"] == {"time_ns": 700, "cause": "SIGUSR1"}
@@ -257,7 +256,7 @@ def test_newer_records_and_fields_are_skipped(tmp_path):
     capture.frame(EXTERNAL, pack(0, 99, "a later record"))
     capture.own("note", -1, "kept", "a later field")
     figures = capture.figures(tmp_path)
-    assert figures["complete"] and figures["notes"] == [{"provider": "", "text": "kept"}]
+    assert figures["complete"] and figures["notes"] == [{"provider": None, "text": "kept"}]
 
 
 def test_only_the_first_stream_can_be_gharials(tmp_path):

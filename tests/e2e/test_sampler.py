@@ -60,7 +60,7 @@ def test_wall_time_ticks_through_a_sleep(tmp_path, source):
     assert figures["sampled_events"] == ["sampler:wall-time"]
     assert figures["samples"] == pytest.approx(result["wall_ns"] / MS, rel=0.1)
     assert samples(figures)["rest"] == pytest.approx(spans(figures, "total_ns")["rest"] / MS, rel=0.3)
-    assert figures["providers"]["sampler"]["rate"] == pytest.approx(result["rate"])
+    assert figures["providers"]["sampler"]["poll_rate"] == pytest.approx(result["rate"])
     timer = "a perf timer, counters from perf" if source == "perf" else "a POSIX timer, counters from getrusage"
     assert f"wall time by {timer}: {result['rate']:.1f} Hz achieved of 1000 Hz" in sampler_notes(figures)
 

@@ -27,7 +27,7 @@ Json json_of(const CounterFigures& counter) {
     Json result = json_of(counter.series);
     result["provider"] = counter.provider;
     result["title"] = counter.label.title;
-    result["name"] = counter.label.label;
+    result["label"] = counter.label.label;
     result["units"] = counter.label.units;
     result["class"] = counter.label.value_class;
     result["multiplier"] = counter.label.multiplier;
@@ -64,7 +64,8 @@ Json json_of(const ProviderFigures& provider) {
                    {"reason", provider.reason},
                    {"version", provider.version},
                    {"isolated", provider.isolated},
-                   {"rate", provider.rate},
+                   {"poll_rate", provider.rate},
+                   {"clock_snapshots", provider.clock_snapshots},
                    {"lost", provider.lost},
                    {"lost_by_cause", json_of(provider.lost_by_cause)},
                    {"powered_off_ns", provider.powered_off_ns}};
@@ -153,13 +154,21 @@ Json json_of(const MarkerFigures& marker) {
     return {{"text", marker.text}, {"count", marker.count}, {"first_ns", marker.first}, {"last_ns", marker.last}};
 }
 
+Json json_of_id(std::int32_t id) {
+    return id >= 0 ? Json(id) : Json();
+}
+
 Json json_of(const ImageFigures& image) {
-    return {{"time_ns", image.time}, {"pid", image.task.pid},  {"tid", image.task.tid},
-            {"text", image.text},    {"format", image.format}, {"bytes", image.bytes}};
+    return {{"time_ns", image.time},
+            {"pid", json_of_id(image.task.pid)},
+            {"tid", json_of_id(image.task.tid)},
+            {"text", image.text},
+            {"format", image.format},
+            {"bytes", image.bytes}};
 }
 
 Json json_of(const RunQueueFigures& thread) {
-    return json_of_durations(thread.waits, {{"pid", thread.task.pid >= 0 ? Json(thread.task.pid) : Json()},
+    return json_of_durations(thread.waits, {{"pid", json_of_id(thread.task.pid)},
                                             {"tid", thread.task.tid},
                                             {"name", thread.name},
                                             {"max_at_ns", thread.longest_at}});
@@ -203,7 +212,7 @@ Json json_of(const EndRecord& end) {
 }
 
 Json json_of(const Note& note) {
-    return {{"provider", note.provider}, {"text", note.text}};
+    return {{"provider", note.provider.empty() ? Json() : Json(note.provider)}, {"text", note.text}};
 }
 
 template <typename Item>
@@ -288,15 +297,12 @@ std::string json_report(const Report& report) {
     root["lost_by_cause"] = json_of(report.lost_by_cause);
     root["notes"] = json_list(report.notes);
     root["warnings"] = report.warnings;
-    root["counters"] = root["providers"] = root["clock_snapshots"] = Json::object();
+    root["counters"] = root["providers"] = Json::object();
     for (const CounterFigures& counter : report.counters) {
         root["counters"][counter.label.name] = json_of(counter);
     }
     for (const ProviderFigures& provider : report.providers) {
         root["providers"][provider.name] = json_of(provider);
-        if (provider.clock_snapshots != 0) {
-            root["clock_snapshots"][provider.name] = provider.clock_snapshots;
-        }
     }
     // ASCII only, so that no name can carry a control code to a terminal.
     return root.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';

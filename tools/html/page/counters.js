@@ -48,7 +48,7 @@ export function readCounters(packed) {
   let next = 0;
   return header.counters.map(
     /** @returns {Counter} */ ({ name: id, kind, series, left_out: leftOut }) => {
-      const { provider, title, name, units } = report.counters[id];
+      const { provider, title, label, units } = report.counters[id];
       const firsts = series.map(({ points }) => (next += points) - points);
       /** @type {Series[] | undefined} */
       let made;
@@ -69,7 +69,7 @@ export function readCounters(packed) {
         );
       return {
         id,
-        label: [title, name].filter(Boolean).join(': ') || id,
+        label: [title, label].filter(Boolean).join(': ') || id,
         provider,
         ...chartedUnits(kind, units),
         isCpuFrequency: units === 'Hz' && title === 'Clock' && /(_freq|_cpu_frequency)$/.test(id),

@@ -172,7 +172,7 @@ export function showDetails(capture) {
     [
       ...report.warnings.map((text) => ['report', text]),
       ...header.simplified.map((text) => ['this page', text]),
-      ...report.notes.map(({ provider, text }) => [provider || 'recording', text]),
+      ...report.notes.map(({ provider, text }) => [provider ?? 'recording', text]),
       ...Object.entries(report.refused).map(([counter, reason]) => ['recording', `${counter} was refused: ${reason}`]),
     ],
     [

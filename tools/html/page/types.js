@@ -74,7 +74,7 @@
  * @property {number} lost
  * @property {Record<string, number>} lost_by_cause
  * @property {Record<string, ProviderFigures>} providers
- * @property {{provider: string, text: string}[]} notes
+ * @property {{provider: string | null, text: string}[]} notes
  * @property {string[]} warnings
  */
 
@@ -85,7 +85,7 @@
  * @typedef {object} CounterFigures
  * @property {string} provider
  * @property {string} title
- * @property {string} name
+ * @property {string} label
  * @property {string} units
  * @property {string} class
  * @property {number} multiplier

@@ -48,7 +48,8 @@ enum {
 typedef struct gharial_request {
     uint32_t size;
     uint32_t flags;
-    /* Reads a second. Open may change it to the rate that it grants; 0 turns the timer off. */
+    /* How many times a second the host calls read; values may come more or less often. Open may change
+     * it to the rate that it grants, which reports give as `poll_rate`; 0 turns the timer off. */
     double rate;
     gharial_counter* const* counters;
     const int32_t* pids; /* the target processes; their threads and children are targets too */
