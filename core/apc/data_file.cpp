@@ -1,5 +1,6 @@
 #include "core/apc/data_file.hpp"
 
+#include "core/apc/compressor.hpp"
 #include "core/apc/format.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -8,15 +9,10 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
-#include <zstd.h>
 
 #include <utility>
 
 namespace gharial::core {
-
-void DataFile::FreeCompressor::operator()(ZSTD_CCtx_s* compressor) const {
-    ZSTD_freeCCtx(compressor);
-}
 
 DataFile::DataFile(const CaptureDirectory& directory, bool compress) {
     const std::string_view name = compress ? apc::compressed_data_file : apc::data_file;
@@ -25,13 +21,7 @@ DataFile::DataFile(const CaptureDirectory& directory, bool compress) {
     struct statfs disk {};
     can_reserve_ = ::fstatfs(file_.get(), &disk) == 0 && disk.f_type == EXT4_SUPER_MAGIC;
     if (compress) {
-        compressor_.reset(ZSTD_createCCtx());
-        if (!compressor_) {
-            throw std::bad_alloc();
-        }
-        // Level 3 saves a further tenth, for twice the CPU.
-        ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, 1);
-        compressed_.resize(ZSTD_CStreamOutSize());
+        compressor_ = std::make_unique<Compressor>([this](std::string_view bytes) { store(bytes); });
     }
 }
 
@@ -47,18 +37,8 @@ void DataFile::write(std::string_view data, Then then) {
         store(data);
         return then == Then::end || failure_ ? give_back_reserve() : void();
     }
-    const ZSTD_EndDirective directive = then == Then::more    ? ZSTD_e_continue
-                                        : then == Then::flush ? ZSTD_e_flush
-                                                              : ZSTD_e_end;
-    ZSTD_inBuffer input{data.data(), data.size(), 0};
-    for (bool has_more = true; has_more && !failure_;) {
-        ZSTD_outBuffer output{compressed_.data(), compressed_.size(), 0};
-        const std::size_t left = ZSTD_compressStream2(compressor_.get(), &output, &input, directive);
-        if (ZSTD_isError(left) != 0) {
-            failure_ = formatted("cannot compress {}: {}", path_, ZSTD_getErrorName(left));
-        }
-        store({compressed_.data(), output.pos});
-        has_more = input.pos < input.size || (then != Then::more && left != 0);
+    if (const auto failure = failure_ ? std::nullopt : compressor_->write(data, then); failure && !failure_) {
+        failure_ = formatted("cannot compress {}: {}", path_, *failure);
     }
 }
 

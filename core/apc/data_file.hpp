@@ -5,9 +5,9 @@
 
 #include <memory>
 
-struct ZSTD_CCtx_s;
-
 namespace gharial::core {
+
+class Compressor;
 
 /// A capture's frames on disk, plain or compressed.
 class DataFile final : public FrameSink {
@@ -26,14 +26,9 @@ private:
     void reserve_ahead(std::size_t size);
     void give_back_reserve();
 
-    struct FreeCompressor {
-        void operator()(ZSTD_CCtx_s* compressor) const;
-    };
-
     std::string path_;
     UniqueFd file_;
-    std::unique_ptr<ZSTD_CCtx_s, FreeCompressor> compressor_;
-    std::string compressed_;
+    std::unique_ptr<Compressor> compressor_;
     std::uint64_t size_ = 0;
     bool can_reserve_ = false;
     std::uint64_t reserved_to_ = 0;

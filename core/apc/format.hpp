@@ -26,6 +26,7 @@ enum class Frame : std::int32_t {
     activity_trace = 13,
     perf_aux = 14,
     perf_sync = 15,
+    folded_perf_data = 60, ///< our own, in a compressed capture
 };
 
 enum class SummaryMessage : std::int32_t { summary = 1, core_name = 3 };

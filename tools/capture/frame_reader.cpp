@@ -27,7 +27,12 @@ std::optional<RawFrame> FrameReader::next() {
     }
     const std::string_view frame = peek(header_size + length);
     frame_size_ = frame.size();
-    return RawFrame{.bytes = frame.substr(header_size), .whole = frame.size() == header_size + length};
+    RawFrame found{.bytes = frame.substr(header_size), .whole = frame.size() == header_size + length};
+    if (found.bytes.starts_with(static_cast<char>(apc::Frame::folded_perf_data))) {
+        core::PerfUnfolder& unfolder = unfolder_ ? *unfolder_ : unfolder_.emplace();
+        found.bytes = found.whole ? unfolder.unfold(Cursor(found.bytes.substr(1))) : std::string_view();
+    }
+    return found;
 }
 
 // The buffer grows only as bytes arrive, so a false length costs no more than the data that is there.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/apc/perf_unfolder.hpp"
 #include "tools/capture/byte_source.hpp"
 
 #include <optional>
@@ -13,7 +14,7 @@ struct RawFrame {
     bool whole = true;      ///< false: the data ended inside it
 };
 
-/// Splits bytes into frames, holding about one in memory.
+/// Splits bytes into frames, holding about one in memory. Folded perf data comes out as APC's own.
 class FrameReader {
 public:
     /// Several times the largest kallsyms, which gatord sends as one frame.
@@ -21,7 +22,7 @@ public:
 
     explicit FrameReader(ByteSource& source) : source_(source) {}
 
-    /// Nothing at the end. Throws Malformed at a length that no frame can have.
+    /// Nothing at the end. Throws Malformed at a length that no frame can have, or a damaged folded frame.
     std::optional<RawFrame> next();
 
     /// Where the latest frame began or, after the last, where the data ends.
@@ -36,6 +37,7 @@ private:
     std::size_t end_ = 0;
     std::size_t frame_size_ = 0;
     std::uint64_t offset_ = 0;
+    std::optional<core::PerfUnfolder> unfolder_;
 };
 
 } // namespace gharial::tools

@@ -1,5 +1,7 @@
 #include "tools/symbols/kernel_symbols.hpp"
 
+#include "core/apc/kallsyms.hpp"
+
 #include <gharial/parse.hpp>
 
 #include <algorithm>
@@ -9,21 +11,17 @@ namespace gharial::tools {
 
 void KernelSymbols::on_kernel_symbols(std::string_view lines) {
     while (!lines.empty()) {
-        std::string_view line = take_line(lines);
-        const auto address = to_unsigned(take_word(line), 16);
-        const std::string_view type = take_word(line);
-        line = trim(line);
-        // Arm's mapping symbols mark kinds of bytes, and absolute symbols are not addresses.
-        if (!address || type.size() != 1 || line.empty() || line.front() == '$' || type == "A" || type == "a") {
+        const auto symbol = core::parse_kernel_symbol(take_line(lines));
+        if (!symbol) {
             continue;
         }
-        if (*address == 0) {
+        if (symbol->address == 0) {
             has_zeros_ = true;
             continue;
         }
-        const bool is_code = type.find_first_of("tTwW") == 0 && line != "_etext" && line != "_einittext";
-        entries_.push_back({*address, text_.size(), static_cast<std::uint32_t>(line.size()), is_code});
-        text_ += line;
+        entries_.push_back(
+            {symbol->address, text_.size(), static_cast<std::uint32_t>(symbol->text.size()), symbol->is_code()});
+        text_ += symbol->text;
         sorted_ = false;
     }
 }

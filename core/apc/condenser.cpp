@@ -1,0 +1,68 @@
+#include "core/apc/condenser.hpp"
+
+namespace gharial::core {
+
+void Condenser::condense(std::string_view frames, bool is_flush, const Take& take) {
+    constexpr std::size_t header_size = sizeof(std::uint32_t);
+    while (frames.size() >= header_size && Cursor(frames).u32() <= frames.size() - header_size) {
+        const std::string_view frame = frames.substr(0, header_size + Cursor(frames).u32());
+        frames.remove_prefix(frame.size());
+        if (!absorb(frame.substr(header_size))) {
+            take(frame);
+        }
+        pass_on(take);
+    }
+    if (is_flush || symbols_.has_backlog()) {
+        for (std::string lines = symbols_.take_lines(); !lines.empty(); lines = symbols_.take_lines()) {
+            out_.begin_frame(apc::Frame::perf_attrs);
+            out_.p32(0);
+            out_.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
+            out_.cstr(lines);
+            out_.end_frame();
+            pass_on(take);
+        }
+    }
+    take(frames);
+}
+
+bool Condenser::absorb(std::string_view frame) {
+    try {
+        Cursor body(frame);
+        switch (static_cast<apc::Frame>(body.p32())) {
+        case apc::Frame::perf_attrs: return absorb_attrs(body);
+        case apc::Frame::perf_data:
+            if (folder_.fold(body, out_)) {
+                symbols_.note(folder_.new_words());
+                return true;
+            }
+            [[fallthrough]];
+        case apc::Frame::perf_aux: symbols_.want_all(); return false;
+        default: return false;
+        }
+    } catch (const Malformed&) {
+        return false; // another agent's frames are kept as they came
+    }
+}
+
+bool Condenser::absorb_attrs(Cursor body) {
+    body.p32();
+    switch (static_cast<apc::AttrsMessage>(body.p32())) {
+    case apc::AttrsMessage::kallsyms: {
+        const std::string_view lines = body.cstr();
+        return body.empty() && symbols_.hold(lines);
+    }
+    // Any field of a kernel event may hold an address.
+    case apc::AttrsMessage::header_page:
+    case apc::AttrsMessage::format: symbols_.want_all(); return false;
+    default: return false;
+    }
+}
+
+void Condenser::pass_on(const Take& take) {
+    if (out_.size() != 0) {
+        take(out_.contents());
+        out_.clear();
+    }
+}
+
+} // namespace gharial::core
