@@ -1,5 +1,8 @@
-/* Two threads that stay busy under 20 frames until they are killed. */
+/* deep_stacks [ROUNDS]
+ * Two threads that stay busy under 20 frames: until they are killed, or for that many rounds each. */
+#include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 __attribute__((noinline)) static unsigned descend(int depth) {
     volatile unsigned turns = 0;
@@ -9,15 +12,19 @@ __attribute__((noinline)) static unsigned descend(int depth) {
     return depth == 0 ? turns : descend(depth - 1) + 1;
 }
 
-static void* stay_busy(void* unused) {
-    while (descend(20) != 0) {
+static void* stay_busy(void* rounds) {
+    for (long left = *(long*)rounds; left > 0; --left) {
+        descend(20);
     }
-    return unused;
+    return NULL;
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+    long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : LONG_MAX;
     pthread_t other;
-    pthread_create(&other, NULL, stay_busy, NULL);
-    stay_busy(NULL);
-    return 0;
+    if (pthread_create(&other, NULL, stay_busy, &rounds) != 0) {
+        return 1;
+    }
+    stay_busy(&rounds);
+    return pthread_join(other, NULL);
 }

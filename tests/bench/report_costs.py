@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measuring import BUILD, print_row, take_turns
+from measuring import BUILD, print_heading, print_row, take_turns
 
 GHARIAL = str(BUILD / "bin/gharial")
 LOAD = str(BUILD / "tests/bench/mixed_stacks")
@@ -82,6 +82,7 @@ def compare_with_perf(rounds: int, folder: Path, ours: Path, theirs: Path) -> No
         record_a_million([GHARIAL, "record", "--force"], ours, our_samples),
         record_a_million(["perf", "record", "-e", "cpu-clock", "-g", "--no-bpf-event"], theirs, perf_samples),
     )
+    print_heading("perf")
     print(f"| reporting: samples | {counts[0]} | {counts[1]} | {counts[0] / counts[1]:.2f} |")
     perf = ["perf", "report", "-i", str(theirs), "--stdio"]
     commands = [[GHARIAL, "report", str(ours), "--top", "0"], perf, [*perf, "-g", "none"]]

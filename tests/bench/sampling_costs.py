@@ -1,0 +1,79 @@
+"""What sampling costs, as ratios to perf."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from measuring import BUILD, RECORD, Cost, measure, print_heading, print_ratios, print_row, take_turns
+
+PLAIN_PERF = ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "--no-bpf-event"]
+PERF = [*PLAIN_PERF, "-z"]
+COMPRESSED = [*RECORD, "--compress"]
+DEEP_STACKS = str(BUILD / "tests/bench/deep_stacks")
+AT_10_KHZ = ["-a", "-F", "10000", "--"]
+
+
+@contextmanager
+def busy_threads() -> Iterator[None]:
+    with subprocess.Popen([DEEP_STACKS]) as load:
+        try:
+            yield
+        finally:
+            load.kill()
+
+
+def for_seconds(recorder: list[str], seconds: int) -> list[str]:
+    return [*recorder, *AT_10_KHZ, "sleep", str(seconds)]
+
+
+def compare_five_seconds(rounds: int, folder: Path) -> None:
+    with busy_threads():
+        plain, packed, perf = take_turns([for_seconds(one, 5) for one in (RECORD, COMPRESSED, PERF)], rounds, folder)
+    print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", plain, perf)
+    print_row("the same with `--compress`", "cpu_s", packed, perf)
+    print_row("the same: peak memory, MiB", "peak_mib", plain, perf)
+    print_row("the same with `--compress`", "peak_mib", packed, perf)
+
+
+def compare_further_seconds(rounds: int, folder: Path) -> None:
+    short, long = 1, 9
+
+    def slope(first: list[Cost], second: list[Cost]) -> list[float]:
+        return [(b.cpu_s - a.cpu_s) / (long - short) * 1000 for a, b in zip(first, second, strict=True)]
+
+    for name, recorders in {"neither compresses": (RECORD, PLAIN_PERF), "both compress": (COMPRESSED, PERF)}.items():
+        with busy_threads():
+            costs = take_turns([for_seconds(one, time) for one in recorders for time in (short, long)], rounds, folder)
+        print_ratios(f"CPU for each further second, ms: {name}", slope(*costs[:2]), slope(*costs[2:]))
+
+
+def compare_slowdown(rounds: int, folder: Path) -> None:
+    """The program's own wall time, which leaves out the recorder's start and end."""
+    timed = ["bash", "-c", f'TIMEFORMAT=%R; {{ time "$0" 1500; }} 2>"{folder}/elapsed"', DEEP_STACKS]
+
+    def elapsed(command: list[str]) -> float:
+        measure(command, folder)
+        return float((folder / "elapsed").read_text())
+
+    commands = [timed, [*RECORD, *AT_10_KHZ, *timed], [*PERF, *AT_10_KHZ, *timed]]
+    times = [[elapsed(command) for command in commands] for _ in range(rounds)]
+    ours, theirs = ([one[side] / one[0] for one in times] for side in (1, 2))
+    print_ratios("the program's time at 10 kHz, against its time alone", ours, theirs)
+
+
+def compare_sizes(rounds: int, folder: Path) -> None:
+    load = str(Path(__file__).resolve().with_name("mixed_load.sh"))
+    costs = take_turns([[*one, *AT_10_KHZ, load] for one in (COMPRESSED, PERF)], rounds, folder)
+    print_row("a mixed load at 10 kHz: size with `--compress`, MB", "size_mb", *costs)
+
+
+def compare_true(rounds: int, folder: Path) -> None:
+    costs = take_turns([[*RECORD, "--", "true"], [*PERF, "-F", "1009", "--", "true"]], rounds * 3, folder)
+    print_row("recording `true`: wall time, s", "wall_s", *costs)
+
+
+def compare_sampling(rounds: int, folder: Path) -> None:
+    print_heading("perf")
+    for compare in (compare_five_seconds, compare_further_seconds, compare_slowdown, compare_sizes, compare_true):
+        compare(rounds, folder)
