@@ -48,3 +48,12 @@ function(gharial_sources_in result)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
+
+# Most of the agent runs once, so it is compiled for size. Further arguments name the sources that run for each
+# sample, event or value.
+function(gharial_favour_size target)
+  if(NOT GHARIAL_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  endif()
+endfunction()

@@ -44,8 +44,12 @@ gharial_core_library(serve gharial_record gharial_query gharial_wire)
 gharial_core_library(gatord gharial_serve)
 gharial_core_library(cli gharial_gatord)
 target_link_libraries(gharial_cli PRIVATE CLI11::CLI11)
-# CLI11 runs once, and optimising it doubles the time that it takes to compile.
-set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+foreach(folder IN ITEMS input config events host doctor query record wire serve gatord cli)
+  gharial_favour_size(gharial_${folder})
+endforeach()
+gharial_favour_size(gharial_provider provider/emitter.cpp provider/read_schedule.cpp provider/provider_clock.cpp)
+gharial_favour_size(gharial_capture capture/intake.cpp capture/running_totals.cpp capture/supervised.cpp)
 
 add_executable(gharial programs/gharial.cpp)
 target_link_libraries(gharial PRIVATE gharial_cli)

@@ -15,7 +15,11 @@ Compressor::Compressor(Store store)
     if (!context_) {
         throw std::bad_alloc();
     }
+    // Folded frames repeat in short runs, and close together. Higher levels save a further 2%.
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, 4);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, 15);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, 17);
 }
 
 std::optional<std::string> Compressor::write(std::string_view frames, Then then) {

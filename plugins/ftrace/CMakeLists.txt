@@ -10,3 +10,4 @@ file(CONFIGURE OUTPUT ftrace_generated/ftrace_tables.h @ONLY CONTENT [[
 static const char ftrace_categories_text[] = R"table(@categories@)table";
 static const char ftrace_syscalls_text[] = R"table(@syscalls@)table";
 ]])
+gharial_favour_size(ftrace page.cpp page_output.cpp sieve.cpp)

@@ -1,1 +1,2 @@
 gharial_stock_provider(hwmon)
+gharial_favour_size(hwmon)

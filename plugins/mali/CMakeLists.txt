@@ -10,5 +10,4 @@ file(CONFIGURE OUTPUT generated/mali_tables.inc CONTENT "@rows@" @ONLY)
 
 gharial_stock_provider(mali)
 target_include_directories(mali SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-# Nearly all of it runs once, and the static agent carries it to boards with no GPU.
-target_compile_options(mali PRIVATE $<$<CONFIG:Release>:-Os>)
+gharial_favour_size(mali)
