@@ -25,6 +25,7 @@ target_compile_options(gharial_fake_host PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-s
 
 add_subdirectory(annotate)
 add_subdirectory(annotate_wire)
+add_subdirectory(installation)
 add_subdirectory(pmu)
 add_subdirectory(regex)
 add_subdirectory(sampler)

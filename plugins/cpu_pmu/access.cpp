@@ -2,6 +2,7 @@
 
 #include <gharial/parse.hpp>
 #include <gharial/perf/event.hpp>
+#include <gharial/pmu/capability.hpp>
 
 namespace gharial::cpu {
 namespace {
@@ -44,7 +45,7 @@ Refusal explain_refusal(const Host& host, Privilege wanted, int error) {
     }
     const int needed = static_cast<int>(wanted);
     const std::string change = "run `sysctl -w kernel.perf_event_paranoid=" + std::to_string(needed) +
-                               "` as root, or give gharial CAP_PERFMON";
+                               "` as root, or give gharial " + pmu::perf_capability(host);
     if (!paranoid) {
         return {answer + ", and kernel.perf_event_paranoid cannot be read", change};
     }

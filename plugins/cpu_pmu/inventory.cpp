@@ -22,7 +22,12 @@ std::vector<Mapping> Inventory::add(int pid) {
             host_.perf(&gharial_host_perf::existing_thread, pid, thread, image.value_or("").c_str(), name->c_str());
         }
     }
-    return add_maps(pid, folder, read_text(host_, folder + "/maps").value_or(""));
+    std::string maps;
+    if (const int error = File(host_, folder + "/maps").read_all(maps); error == EACCES || error == EPERM) {
+        host_.warn("the maps of some running processes cannot be read, so their functions have no names; run gharial "
+                   "as root, or give it CAP_SYS_PTRACE");
+    }
+    return add_maps(pid, folder, maps);
 }
 
 std::vector<Mapping> Inventory::add_maps(int pid, const std::string& folder, std::string_view maps) {

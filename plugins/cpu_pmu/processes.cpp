@@ -57,6 +57,11 @@ bool proc_is_foreign(const Host& host) {
     return self && to_integer(*self) != ::getpid();
 }
 
+bool sees_every_pid(const Host& host) {
+    const auto link = read_link(host, "/proc/self/ns/pid");
+    return !link || *link == "pid:[4026531836]"; // the first namespace has a fixed number
+}
+
 std::vector<int> all_processes(const Host& host) {
     return numbers_in(host, "/proc");
 }

@@ -16,6 +16,9 @@ std::string process_folder(int pid);
 /// Whether /proc belongs to another pid namespace, so that its numbers are not ours.
 bool proc_is_foreign(const Host& host);
 
+/// If not, the kernel gives pid 0, which is the idle task's, for every task outside ours.
+bool sees_every_pid(const Host& host);
+
 std::vector<int> all_processes(const Host& host);
 std::vector<int> threads_of(const Host& host, int pid);
 std::set<int> with_descendants(const Host& host, std::set<int> pids);

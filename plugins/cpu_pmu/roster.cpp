@@ -25,6 +25,10 @@ void Roster::confine_to(const Cgroup& cgroup) {
 }
 
 void Roster::describe() {
+    if (is_everything_ && !sees_every_pid(host_)) {
+        host_.warn("tasks outside this pid namespace have pid 0 here, so their time shows as [idle]; record from the "
+                   "host's namespace (Docker: --pid host)");
+    }
     // Its numbers would name other processes.
     if (proc_is_foreign(host_)) {
         host_.warn("/proc belongs to another pid namespace, so running processes are not described and no files are "

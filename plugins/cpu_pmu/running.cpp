@@ -155,12 +155,13 @@ std::string explain_target_error(const Host& host, int pid, int error) {
     if (pid == perf::every_task || (error != EACCES && error != EPERM)) {
         return subject + error_text(error);
     }
+    // CAP_PERFMON also opens its events from Linux 5.9 on, but may leave its maps closed.
     const auto owner = status_number(host, pid, "Uid");
     if (owner && *owner != ::getuid()) {
         return subject + "it belongs to user " + std::to_string(*owner) +
-               "; run gharial as that user or as root, or give it CAP_PERFMON";
+               "; run gharial as that user or as root, or give it CAP_SYS_PTRACE";
     }
-    return subject + "it is privileged or not dumpable; run gharial as root, or give it CAP_PERFMON";
+    return subject + "it is privileged or not dumpable; run gharial as root, or give it CAP_SYS_PTRACE";
 }
 
 } // namespace gharial::cpu

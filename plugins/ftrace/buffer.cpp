@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gharial::ftrace {
 namespace {
@@ -29,6 +30,16 @@ bool poll_obeys_watermark() {
     const std::int64_t major = to_integer(take_until(release, '.')).value_or(0);
     return std::pair(major, to_integer(take_until(release, '.')).value_or(0)) >=
            std::pair<std::int64_t, std::int64_t>(6, 1);
+}
+
+/// As the kernel prints it: "f,ffffffff" for 36.
+std::string mask_of_all(std::size_t cpus) {
+    std::string mask;
+    for (std::size_t cpu = 0; cpu < cpus; cpu += 4) {
+        mask.insert(0, cpu != 0 && cpu % 32 == 0 ? "," : "");
+        mask.insert(0, 1, "137f"[std::min<std::size_t>(cpus - cpu, 4) - 1]);
+    }
+    return mask;
 }
 
 } // namespace
@@ -88,12 +99,32 @@ int Buffer::set(const std::string& file, const std::string& value) {
     return is_private() ? folder_.write(file, value) : shared_through_->set(file, value);
 }
 
+int Buffer::set_option(const std::string& name, bool is_on) {
+    const int error = set("options/" + name, is_on ? "1" : "0");
+    // An instance has no file for some options that it inherits. If it has no files for any, they are global.
+    if (error == ENOENT && is_private() && folder_.has("options/markers")) {
+        return folder_.append("trace_options", (is_on ? "" : "no") + name);
+    }
+    return error;
+}
+
 int Buffer::set_entries(const std::string& file, const std::string& words, Words* refused) {
     return is_private() ? folder_.write_entries(file, words, refused)
                         : shared_through_->set_entries(file, words, refused);
 }
 
 void Buffer::prepare(const Settings& settings, int cpus) {
+    set_clock_and_size(settings, cpus);
+    set_options(settings);
+    if (!is_private() && !settings.keep_existing) {
+        lift_limits();
+    }
+    if (settings.as_text && !settings.keep_existing) {
+        folder_.open("trace", O_WRONLY | O_TRUNC); // empties it
+    }
+}
+
+void Buffer::set_clock_and_size(const Settings& settings, int cpus) {
     // Either change would empty the buffer, so the first capture there chooses for all.
     const auto choose = [&](const std::string& file, const std::string& value) {
         return is_private()
@@ -101,28 +132,46 @@ void Buffer::prepare(const Settings& settings, int cpus) {
                    : shared_through_->set_or_share(file, settings.keep_existing ? folder_.setting(file) : value);
     };
     choose("trace_clock", choose_clock(folder_, settings.clock));
+    if (!is_private() && folder_.setting("buffer_size_kb") == "X") {
+        folder_.host().warn("the top-level buffer keeps the sizes that someone has given its CPUs");
+        return;
+    }
     const std::int64_t kb = settings.buffer_kib != 0 ? settings.buffer_kib : usual_buffer_kb(folder_.host(), cpus);
     if (const int error = choose("buffer_size_kb", std::to_string(kb))) {
         folder_.host().warn("the kernel's buffer stays at " + folder_.setting("buffer_size_kb") + " KiB, since " +
                             std::to_string(kb) + " were refused: " + error_text(error));
     }
+}
 
-    // An instance starts with the top level's options, whatever those are. Older kernels lack some.
-    set("options/markers", "1");
+// An instance starts with the top level's options, whatever those are. Older kernels lack some.
+void Buffer::set_options(const Settings& settings) {
+    set_option("markers", true);
     if (is_private()) {
-        set("options/overwrite", "1");
-        set("options/stacktrace", "0");
-        set("options/userstacktrace", "0");
-        set("options/record-cmd", settings.as_text ? "1" : "0");
+        set_option("overwrite", true);
+        set_option("block", false); // it would make the pipes always ready
+    }
+    if (is_private() || (settings.as_text && !settings.keep_existing)) {
+        set_option("stacktrace", false);
+        set_option("userstacktrace", false);
     }
     if (settings.as_text) {
-        for (const char* option : {"latency-format", "raw", "hex", "bin", "fields", "printk-msg-only"}) {
-            set(std::string("options/") + option, "0");
+        for (const char* option : {"latency-format", "raw", "hex", "bin", "fields", "printk-msg-only", "sym-addr",
+                                   "sym-offset", "verbose"}) {
+            set_option(option, false);
         }
-        set("options/context-info", "1");
-        if (!settings.keep_existing) {
-            folder_.open("trace", O_WRONLY | O_TRUNC); // empties it
-        }
+        set_option("context-info", true);
+    }
+}
+
+// An earlier trace may have left these, and they would drop our events without a count.
+void Buffer::lift_limits() {
+    for (const char* file : {"set_event_pid", "set_event_notrace_pid"}) {
+        set_entries(file, "");
+    }
+    // A list whose tasks have all ended looks empty, and lets nothing through.
+    folder_.open("set_event_pid", O_WRONLY | O_TRUNC);
+    if (folder_.has("tracing_cpumask")) {
+        set("tracing_cpumask", mask_of_all(folder_.list("per_cpu").size()));
     }
 }
 
@@ -174,6 +223,7 @@ void Buffer::start() {
     if (const int error = set("tracing_on", "1")) {
         throw std::runtime_error("cannot turn tracing on: " + error_text(error));
     }
+    is_started_ = true;
     if (!is_private()) {
         return;
     }
@@ -189,6 +239,10 @@ void Buffer::start() {
 }
 
 void Buffer::stop() {
+    if (std::exchange(is_started_, false) && folder_.setting("tracing_on") == "0") {
+        folder_.host().warn("tracing_on was turned off during the capture, by a program, a traceoff trigger or the "
+                            "kernel, so later events are missing and are not counted as lost");
+    }
     if (is_private()) {
         if (copies_markers_) {
             set("options/copy_trace_marker", "0");

@@ -28,6 +28,7 @@ public:
     /// Why the event is not on; empty if it is. Filters that the kernel refuses are taken out.
     std::string enable(Event& event, bool is_filtered_by_agent);
     int set(const std::string& file, const std::string& value);
+    int set_option(const std::string& name, bool is_on);
     int set_entries(const std::string& file, const std::string& words, Words* refused = nullptr);
 
     void start();
@@ -38,12 +39,16 @@ public:
 
 private:
     Buffer(Folder folder, Ledger* shared_through) : folder_(std::move(folder)), shared_through_(shared_through) {}
+    void set_clock_and_size(const Settings& settings, int cpus);
+    void set_options(const Settings& settings);
+    void lift_limits();
     std::string apply_filters(Event& event);
 
     Folder folder_;
     Ledger* shared_through_;
     File frees_when_closed_;
     bool copies_markers_ = false;
+    bool is_started_ = false;
 };
 
 /// "group/name" of each event that is on in that buffer.

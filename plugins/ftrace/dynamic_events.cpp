@@ -1,5 +1,7 @@
 #include "plugins/ftrace/dynamic_events.hpp"
 
+#include "plugins/ftrace/function_graph.hpp"
+
 #include <gharial/parse.hpp>
 
 #include <algorithm>
@@ -36,6 +38,9 @@ std::string define_probe(const Folder& top, Ledger& ledger, const Probe& probe, 
 
 void add_probes(const Folder& top, Ledger& ledger, Selection& selection) {
     const std::string group = std::string(own_group_prefix) + ledger.place().name();
+    if (!selection.probes.empty() && function_tracing_is_off(top.host())) {
+        top.host().warn("kernel.ftrace_enabled is 0, which silences probes on some architectures, such as x86");
+    }
     std::map<std::string, Event*> made;
     for (const Probe& probe : selection.probes) {
         const Event wanted{.group = group,

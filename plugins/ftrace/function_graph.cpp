@@ -17,7 +17,23 @@ std::string list_problem(const Host& host, const char* option, int error, const 
     return error == 0 ? "" : refused.empty() ? std::string(option) + ": " + error_text(error) : unknown;
 }
 
+// An earlier trace may have left these, and they would drop calls or shorten them.
+void lift_graph_limits(Ledger& ledger, Buffer& buffer) {
+    ledger.set_entries("set_graph_notrace", "");
+    ledger.set("tracing_thresh", "0");
+    ledger.set("options/funcgraph-irqs", "1");
+    ledger.set("options/sleep-time", "1");
+    if (!buffer.is_private()) {
+        buffer.set_entries("set_ftrace_notrace", "");
+        buffer.set_entries("set_ftrace_notrace_pid", "");
+    }
+}
+
 } // namespace
+
+bool function_tracing_is_off(const Host& host) {
+    return read_integer(host, "/proc/sys/kernel/ftrace_enabled") == 0;
+}
 
 bool offers_function_graph(const Folder& buffer) {
     return buffer.offers("available_tracers", "function_graph");
@@ -25,6 +41,9 @@ bool offers_function_graph(const Folder& buffer) {
 
 std::string trace_function_graph(const Folder& top, Ledger& ledger, Buffer& buffer, const Settings& settings,
                                  const Scope& scope) {
+    if (function_tracing_is_off(top.host())) {
+        return "kernel.ftrace_enabled is 0; run `sysctl -w kernel.ftrace_enabled=1`";
+    }
     if (const std::string rival = foreign_tracer(top, ledger); !rival.empty()) {
         return "someone else's " + rival + " tracer is running";
     }
@@ -46,6 +65,7 @@ std::string trace_function_graph(const Folder& top, Ledger& ledger, Buffer& buff
     if (std::string problem = list_problem(top.host(), "graph_filters", error, refused); !problem.empty()) {
         return problem;
     }
+    lift_graph_limits(ledger, buffer);
     scope.limit_functions(buffer);
     if ((error = buffer.set("current_tracer", "function_graph")) != 0) {
         return "the kernel refused the tracer: " + error_text(error);

@@ -24,6 +24,8 @@ constexpr std::uint32_t type_time_stamp = 31;
 constexpr unsigned type_bits = 5;
 constexpr unsigned delta_bits = 27;
 constexpr std::uint32_t type_mask = (1U << type_bits) - 1;
+/// A time stamp has no room for these bits, which the tai clock uses.
+constexpr std::uint64_t beyond_time_stamp = ~std::uint64_t{0} << (32 + delta_bits);
 
 template <typename Number>
 Number number_at(Bytes bytes, std::size_t place, std::size_t size = sizeof(Number)) {
@@ -111,7 +113,7 @@ bool PageLayout::walk(Bytes page, Visit visit) const {
         const std::uint64_t second = number_at<std::uint32_t>(rest, 4);
         std::uint64_t size = 8;
         if (type == type_time_stamp) {
-            time = second << delta_bits | delta;
+            time = (time & beyond_time_stamp) | second << delta_bits | delta;
         } else if (type == type_time_extend) {
             time += second << delta_bits | delta;
         } else {

@@ -171,6 +171,7 @@ void Recording::take_printk() {
         host_.warn("ftrace/bprint is not recorded: trace_printk() writes only to the top-level buffer; "
                    "record from there with --set ftrace.instance=top");
     } else if (selection_.printk) {
+        main_buffer().set_option("trace_printk", true);
         add_event(main_buffer().events, top_, "ftrace", "bprint");
         add_event(main_buffer().events, top_, "ftrace", "bputs");
     }

@@ -108,6 +108,8 @@ std::set<std::int64_t> Scope::limit_events(Buffer& buffer) const {
 void Scope::limit_functions(Buffer& buffer) const {
     if (!pids_.empty()) {
         limit(buffer, "set_ftrace_pid", "options/function-fork");
+    } else if (!buffer.is_private()) {
+        buffer.set_entries("set_ftrace_pid", ""); // an earlier trace's
     }
 }
 

@@ -120,7 +120,16 @@ Settings::Settings(const Host& host)
     take_names(host, "atrace_apps", ".:*-", atrace_apps);
     // A colon would make it a command, such as "schedule:traceoff". An emptied list would mean every function.
     const auto take_functions = [&](const char* option, Words& names) {
-        if (!take_names(host, option, ".*?", names) && names.empty()) {
+        const auto is_index = [&](const std::string& name) {
+            // The kernel would take it for a line of available_filter_functions.
+            const bool starts_with_digit = name[0] >= '0' && name[0] <= '9';
+            if (starts_with_digit) {
+                host.warn(std::string(option) + ": '" + name + "' is left out: no function starts with a digit");
+            }
+            return starts_with_digit;
+        };
+        const bool are_all_plain = take_names(host, option, ".*?", names);
+        if ((std::erase_if(names, is_index) != 0 || !are_all_plain) && names.empty()) {
             has_bad_graph_names = true;
         }
     };

@@ -7,7 +7,8 @@
 namespace gharial::hwmon {
 namespace {
 
-constexpr SensorClass temperature_class{"temp", "Temperature", "°C", "0.001", "maximum"};
+constexpr std::int64_t absolute_zero = -273'150;
+constexpr SensorClass temperature_class{"temp", "Temperature", "°C", "0.001", "maximum", false, absolute_zero};
 constexpr SensorClass cooling_class{"", "Cooling", "", "", "maximum"};
 constexpr SensorClass hwmon_classes[] = {temperature_class,
                                          {"in", "Voltage", "V", "0.001", "maximum"},
@@ -27,14 +28,17 @@ std::optional<std::string_view> after_number(std::string_view name, std::string_
 
 std::vector<Sensor> hwmon_sensors_in(const Host& host, const std::string& folder) {
     std::vector<Sensor> sensors;
-    for (const std::string& file : list_directory(host, folder)) {
+    const std::vector<std::string> files = list_directory(host, folder);
+    for (const std::string& file : files) {
         for (const SensorClass& type : hwmon_classes) {
             const auto item = after_number(file, type.prefix);
             const bool is_average = item == "_average";
             if (item && (type.prefix == "pwm" ? item->empty() : *item == "_input" || is_average)) {
                 const std::string channel = file.substr(0, file.size() - item->size());
                 const std::string label = read_line(host, (folder + "/").append(channel).append("_label")).value_or("");
-                sensors.push_back({&type, file, is_average ? file : channel, label});
+                const std::string fault = channel + "_fault";
+                sensors.push_back({&type, file, is_average ? file : channel, label,
+                                   std::binary_search(files.begin(), files.end(), fault) ? fault : ""});
             }
         }
     }
@@ -55,6 +59,7 @@ std::vector<Sensor> sensors_of(const Host& host, Family family, const std::strin
         sensors = hwmon_sensors_in(host, folder + "/device");
         for (Sensor& sensor : sensors) {
             sensor.file.insert(0, "device/");
+            sensor.fault.insert(0, sensor.fault.empty() ? "" : "device/");
         }
     }
     return sensors;
@@ -95,7 +100,7 @@ std::string device_of(const Host& host, Family family, const std::string& folder
 } // namespace
 
 std::string Chip::identity() const {
-    std::string text = name + '\n' + device;
+    std::string text = name + '\n' + device + '\n' + label;
     for (const Sensor& sensor : sensors) {
         text.append("\n").append(sensor.file).append(" ").append(sensor.label);
     }
@@ -107,7 +112,8 @@ Chip identify_chip(const Host& host, Family family, const std::string& folder) {
     if (!name) {
         name = read_line(host, folder + "/device/name");
     }
-    return {family, folder, name.value_or(""), device_of(host, family, folder)};
+    const auto label = family == Family::hwmon ? read_line(host, folder + "/label") : std::nullopt;
+    return {family, folder, name.value_or(""), device_of(host, family, folder), label.value_or("")};
 }
 
 std::vector<Chip> find_chips(const Host& host, Family family) {

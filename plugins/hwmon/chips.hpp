@@ -19,6 +19,7 @@ struct SensorClass {
     std::string_view multiplier;
     std::string_view display;
     bool is_total = false;
+    std::int64_t least = INT64_MIN; ///< anything lower is a driver's way of giving no value
 };
 
 struct Sensor {
@@ -26,6 +27,7 @@ struct Sensor {
     std::string file;    ///< in the chip's folder: "temp1_input"
     std::string channel; ///< "temp1" or "power1_average"; empty for a zone or a cooling device
     std::string label;   ///< the driver's, or empty
+    std::string fault;   ///< the file beside it that says when it cannot be trusted, or empty
 };
 
 struct Chip {
@@ -33,6 +35,7 @@ struct Chip {
     std::string folder; ///< it holds a number that the kernel gives out in order of arrival
     std::string name;
     std::string device; ///< the path of the hardware that it belongs to, or empty
+    std::string label;  ///< the board's name for it, or empty
     std::vector<Sensor> sensors;
 
     /// All that is known of it but that number.

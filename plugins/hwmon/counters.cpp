@@ -24,12 +24,18 @@ std::string id_part(std::string_view text) {
 }
 
 /// "coretemp.0", or "lm75 1-0048".
-std::string title_of(const Chip& chip) {
+std::string hardware_title(const Chip& chip) {
     std::string device = chip.device.substr(chip.device.rfind('/') + 1);
     if (chip.name.empty() || device.empty()) {
         return id_part(chip.name + device).empty() ? "unnamed" : chip.name + device;
     }
     return (id_part(device) + "_").starts_with(id_part(chip.name) + "_") ? device : chip.name + " " + device;
+}
+
+std::string title_of(const Chip& chip) {
+    constexpr std::size_t longest_label = 100; // it is free text, and must leave room in a counter's name
+    const bool has_label = !chip.label.empty() && chip.label.size() <= longest_label;
+    return hardware_title(chip) + (has_label ? " " + chip.label : "");
 }
 
 std::string id_of(const Chip& chip, const std::string& title, const Sensor& sensor) {

@@ -16,8 +16,8 @@ struct SensorCounter {
     std::string path() const { return chip->folder + "/" + sensor.file; }
 };
 
-/// Every sensor. An id comes from its own chip's name and device, so it does not depend on which other chips there
-/// are or on the order in which they arrived. Only chips that agree in both need a number to tell them apart.
+/// Every sensor. An id comes from its own chip's name, device and label, so it does not depend on which other chips
+/// there are or on the order in which they arrived. Only chips that agree in all three need a number.
 std::vector<SensorCounter> find_counters(const Host& host);
 
 std::string events_xml_for(const std::vector<SensorCounter>& counters);

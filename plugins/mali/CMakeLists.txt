@@ -9,5 +9,6 @@ endforeach()
 file(CONFIGURE OUTPUT generated/mali_tables.inc CONTENT "@rows@" @ONLY)
 
 gharial_stock_provider(mali)
+target_link_libraries(mali PRIVATE gharial::installation)
 target_include_directories(mali SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 gharial_favour_size(mali)

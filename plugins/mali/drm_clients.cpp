@@ -33,9 +33,12 @@ EngineWork work_since(EngineUsage& highest, const EngineUsage& seen, std::uint64
         work.busy_ns = std::llround(static_cast<double>(elapsed) * static_cast<double>(*work.busy_cycles) /
                                     static_cast<double>(all_cycles.value_or(1)));
     }
+    const double offered_ns = static_cast<double>(elapsed) * static_cast<double>(seen.capacity);
     if (work.busy_ns && elapsed != 0) {
-        work.share =
-            static_cast<double>(*work.busy_ns) / static_cast<double>(elapsed) / static_cast<double>(seen.capacity);
+        work.share = static_cast<double>(*work.busy_ns) / offered_ns;
+    } else if (work.busy_cycles && seen.highest_hertz > 0 && elapsed != 0) {
+        // The time stays unknown, since the engine may have run more slowly.
+        work.share = static_cast<double>(*work.busy_cycles) / seen.highest_hertz * 1e9 / offered_ns;
     }
     return work;
 }
@@ -57,7 +60,12 @@ std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files() {
                        ", gives no usage statistics in fdinfo on this kernel");
             continue;
         }
-        const ClientKey key{file.device, usage.id ? std::to_string(*usage.id) : process_path(file.pid, file.fd)};
+        // A container may know a node by another device's name, and ids need only be unique on their own device.
+        const auto in_slot = std::find_if(devices_.begin(), devices_.end(),
+                                          [&usage](const DrmDevice& device) { return device.id == usage.pci_slot; });
+        const ClientKey key{in_slot != devices_.end() ? static_cast<std::size_t>(in_slot - devices_.begin())
+                                                      : file.device,
+                            usage.id ? std::to_string(*usage.id) : process_path(file.pid, file.fd)};
         // A client stays with its process. A new one goes to the highest pid, since a login manager or display
         // server keeps a copy of what it opens for others.
         const auto known = clients_.find(key);

@@ -19,6 +19,11 @@ std::optional<std::uint64_t> bytes_in(std::uint64_t number, std::string_view uni
     return number << shift;
 }
 
+double hertz_in(std::uint64_t number, std::string_view unit) {
+    const double scale = unit.empty() || unit == "Hz" ? 1 : unit == "KHz" ? 1e3 : unit == "MHz" ? 1e6 : 0;
+    return static_cast<double>(number) * scale;
+}
+
 void add_memory(std::string_view key, std::optional<std::uint64_t> bytes, ClientUsage& usage) {
     std::string_view kind = take_until(key, '-');
     kind = kind == "memory" ? "resident" : kind; // its older name
@@ -43,6 +48,8 @@ void add_number(std::string_view key, std::uint64_t number, std::string_view uni
         usage.engines[std::string(key)].busy_cycles = number;
     } else if (take_prefix(key, "total-cycles-")) {
         usage.engines[std::string(key)].all_cycles = number;
+    } else if (take_prefix(key, "maxfreq-")) {
+        usage.engines[std::string(key)].highest_hertz = hertz_in(number, unit);
     } else {
         add_memory(key, bytes_in(number, unit), usage);
     }
@@ -61,6 +68,10 @@ ClientUsage parse_fdinfo(std::string_view text) {
             driver = trim(value);
             continue;
         }
+        if (key == "drm-pdev") {
+            usage.pci_slot = trim(value);
+            continue;
+        }
         const auto number = to_unsigned(take_word(value));
         if (!number || *number > INT64_MAX) {
             continue;
@@ -72,6 +83,8 @@ ClientUsage parse_fdinfo(std::string_view text) {
             add_memory(std::string(take_until(key, '-')) + "-internal", bytes_in(*number, trim(value)), usage);
         }
     }
+    // A driver that counts nothing may still describe its engines.
+    std::erase_if(usage.engines, [](const auto& named) { return !named.second.busy_ns && !named.second.busy_cycles; });
     return usage;
 }
 

@@ -3,14 +3,11 @@
 #include "plugins/mali/tables.hpp"
 
 #include <gharial/files.hpp>
+#include <gharial/installation/tables.hpp>
 
 #include <dirent.h>
-#include <dlfcn.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <cstdlib>
 
 namespace gharial::mali {
 namespace {
@@ -23,23 +20,6 @@ struct EmbeddedTable {
 constexpr EmbeddedTable embedded_tables[] = {
 #include <mali_tables.inc>
 };
-
-/// This code is in PREFIX/lib/gharial/providers/mali.so, or linked into PREFIX/bin/gharial.
-std::optional<std::string> installation_prefix() {
-    std::array<char, PATH_MAX> file{};
-    Dl_info self{};
-    const bool is_library = ::dladdr(embedded_tables, &self) != 0 && self.dli_fname != nullptr &&
-                            ::realpath(self.dli_fname, file.data()) != nullptr &&
-                            std::string_view(file.data()).ends_with(".so");
-    if (!is_library && ::realpath("/proc/self/exe", file.data()) == nullptr) {
-        return std::nullopt;
-    }
-    std::string path = file.data();
-    for (int levels = is_library ? 4 : 2; levels > 0 && !path.empty(); --levels) {
-        path.erase(path.rfind('/'));
-    }
-    return path;
-}
 
 std::vector<std::string> table_paths(const Host& host, const std::string& directory, bool must_exist) {
     std::vector<std::string> paths;
@@ -92,10 +72,9 @@ Tables load_tables(const Host& host, const std::string& directory) {
     for (const EmbeddedTable& table : embedded_tables) {
         tables.add(table.text, table.path);
     }
-    if (const auto prefix = installation_prefix()) {
-        add_tables_in(host, *prefix + "/share/gharial/events", false, tables);
+    for (const std::string& folder : installation::table_folders()) {
+        add_tables_in(host, folder, false, tables);
     }
-    add_tables_in(host, "/etc/gharial/events", false, tables);
     if (!directory.empty()) {
         add_tables_in(host, directory, true, tables);
     }

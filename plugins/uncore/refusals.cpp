@@ -2,6 +2,7 @@
 
 #include "plugins/uncore/hardware_counter.hpp"
 
+#include <gharial/pmu/capability.hpp>
 #include <gharial/pmu/names.hpp>
 
 #include <sched.h>
@@ -30,7 +31,7 @@ Refusal explain_denial(const Host& host, int error) {
         return {answer + " although " + setting, "run as root, or allow perf events in the security policy"};
     }
     return {"uncore PMUs count for the whole system, and " + setting,
-            "run `sysctl -w kernel.perf_event_paranoid=0` as root, or give gharial CAP_PERFMON"};
+            "run `sysctl -w kernel.perf_event_paranoid=0` as root, or give gharial " + pmu::perf_capability(host)};
 }
 
 std::string spell(const pmu::Encoding& encoding) {

@@ -10,7 +10,10 @@
 namespace gharial::uncore {
 
 bool TermSetting::applies_to(const pmu::Device& candidate) const {
-    return ::fnmatch(device.c_str(), candidate.name.c_str(), FNM_CASEFOLD) == 0;
+    const auto matches = [this](const std::string& name) {
+        return !name.empty() && ::fnmatch(device.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+    };
+    return matches(candidate.name) || matches(candidate.alias);
 }
 
 std::vector<TermSetting> parse_term_settings(std::string_view text) {

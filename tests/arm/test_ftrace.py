@@ -8,7 +8,9 @@ FILES = {
     "state.sh": """cd /sys/kernel/tracing
         ls instances
         for file in tracing_on current_tracer trace_clock set_event kprobe_events synthetic_events set_ftrace_filter \
-            set_ftrace_pid set_graph_function max_graph_depth trace_options events/kmem/rss_stat/trigger; do
+            set_ftrace_pid set_graph_function max_graph_depth trace_options events/kmem/rss_stat/trigger \
+            set_graph_notrace set_ftrace_notrace set_ftrace_notrace_pid tracing_thresh options/sleep-time \
+            options/funcgraph-irqs; do
             cat $file 2>/dev/null || true
         done""",
     "board.yaml": "providers: {cpu_pmu: {enabled: false}, system: {enabled: false}, hwmon: {enabled: false}}\n",
@@ -44,6 +46,23 @@ def steps(function):
             {RECORD} -e function_graph,syscall/getppid calls_and_marks 30
             cat /sys/kernel/tracing/current_tracer
             echo nop > /sys/kernel/tracing/current_tracer; echo > /sys/kernel/tracing/set_ftrace_filter""",
+        "leftovers": f"""T=/sys/kernel/tracing
+            echo {function} | tee $T/set_graph_notrace > $T/set_ftrace_notrace
+            echo 1 > $T/set_ftrace_pid; echo $$ > $T/set_ftrace_notrace_pid; echo 1000000 > $T/tracing_thresh
+            echo 0 | tee $T/options/sleep-time > $T/options/funcgraph-irqs
+            {STATE} > before
+            {RECORD} -a --set ftrace.graph_filters={function} sh -c \
+                "calls_and_marks 30; cat $T/options/sleep-time $T/options/funcgraph-irqs"
+            {STATE} > after
+            for file in graph_notrace ftrace_notrace ftrace_pid ftrace_notrace_pid; do echo > $T/set_$file; done
+            echo 0 > $T/tracing_thresh; echo 1 | tee $T/options/sleep-time > $T/options/funcgraph-irqs""",
+        "inherited": f"""T=/sys/kernel/tracing
+            for option in block printk-msg-only; do echo 1 > $T/options/$option; done
+            {RECORD} -e sched_process_fork --set ftrace.efficient_ftrace=no sh -c "cat $T/instances/*/trace_options"
+            for option in block printk-msg-only; do echo 0 > $T/options/$option; done""",
+        "switched_off": f"""echo 0 > /proc/sys/kernel/ftrace_enabled
+            {RECORD} -e kprobe/{function} {graph} true
+            echo 1 > /proc/sys/kernel/ftrace_enabled""",
         "after": STATE,
         "killed": f"""{background("dead", f"-a -e kspan/{function},rss_stat --set ftrace.graph_filters={function}")}
             kill -KILL $dead; wait $dead || true
@@ -96,6 +115,23 @@ def test_function_graph_keeps_to_its_depth_and_takes_no_commands(guest):
     step = guest["filtered"]
     assert step.report()["events"] == {"ftrace/funcgraph_entry": 30, "ftrace/funcgraph_exit": 30}
     assert "matches nope" in step.stderr and "'schedule:traceoff' is left out" in step.stderr
+
+
+def test_function_graph_lifts_an_earlier_traces_limits_and_puts_them_back(guest):
+    step = guest["leftovers"]
+    entries = listed(step, "funcgraph_entry")
+    assert sum(entry["comm"] == "calls_and_marks" for entry in entries) == 30
+    assert step.stdout.split() == ["1", "1"]
+    assert (step.folder / "after").read_text() == (step.folder / "before").read_text()
+
+
+def test_an_instance_does_not_keep_the_options_that_it_inherits(guest):
+    assert {"noblock", "noprintk-msg-only"} <= set(guest["inherited"].succeeded().stdout.split())
+
+
+def test_the_switch_for_all_function_tracing_is_named(guest):
+    said = guest["switched_off"].succeeded().stderr
+    assert "function_graph is not recorded: kernel.ftrace_enabled is 0" in said and "silences probes" in said
 
 
 def test_rss_stat_is_throttled(guest):

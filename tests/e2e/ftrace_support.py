@@ -16,7 +16,8 @@ from recorder import Recorder
 CALLS = PROGRAMS / "calls_and_marks"
 CONTROLS = ["tracing_on", "current_tracer", "trace_clock", "buffer_size_kb", "set_event", "set_event_pid"]
 CONTROLS += ["trace_options", "kprobe_events", "events/raw_syscalls/sys_enter/filter"]
-CONTROLS += ["events/sched/sched_switch/filter"]
+CONTROLS += ["events/sched/sched_switch/filter", "set_event_notrace_pid", "tracing_cpumask"]
+CONTROLS += ["per_cpu/cpu0/buffer_size_kb", "per_cpu/cpu1/buffer_size_kb"]
 
 needs_provider = pytest.mark.skipif("ftrace" not in STOCK_PROVIDERS, reason="the ftrace provider is not built")
 

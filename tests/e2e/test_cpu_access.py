@@ -11,12 +11,15 @@ from cpu_support import (
     PARANOID,
     THREE_QUARTERS,
     assert_sampled_once,
+    finish,
+    in_background,
     let_work,
     needs_perf,
     notes,
     record,
     recording,
     samples_in,
+    wait_for_start,
     waiting_program,
     with_faults,
 )
@@ -94,6 +97,28 @@ def test_a_user_is_told_whose_pid_it_is(home, as_nobody):
         provider = record(home, "-p", target.pid, "-t", 0.1, **as_nobody)["providers"]["cpu_pmu"]
     assert provider["state"] == "unavailable"
     assert f"process {target.pid}: it belongs to user 0" in provider["reason"]
+
+
+def test_the_capability_that_is_named_for_another_users_process_is_enough(public_build, home, as_nobody):
+    with waiting_program(public_build / "resident") as target:
+        reason = record(home, "-p", target.pid, "-t", 0.1, **as_nobody)["providers"]["cpu_pmu"]["reason"]
+        capability = "+" + reason.rsplit("CAP_", 1)[1].lower()
+        assert capability == "+sys_ptrace", "CAP_PERFMON opens no other user's process before Linux 5.9"
+        user = ["--reuid", NOBODY["user"], "--regid", NOBODY["group"], "--clear-groups"]
+        granted = ["setpriv", *user, "--inh-caps", capability, "--ambient-caps", capability, as_nobody["program"]]
+        with in_background(*granted, "record", "-o", home / "granted.apc", "-p", target.pid, cwd=home) as recorder:
+            wait_for_start(recorder, home / "granted.apc", target)
+            let_work(target)
+            finish(recorder)
+    assert_sampled_once(report(home / "granted.apc"), "in_early_child", 200)
+
+
+def test_maps_that_may_not_be_read_bring_one_warning(tmp_path):
+    with waiting_program("resident") as target:
+        arguments = ["--force", "-p", target.pid, "-t", 0.1]
+        assert "CAP_SYS_PTRACE" not in notes(record(tmp_path, *arguments))
+        result = record(tmp_path, *arguments, **with_faults("open path~/maps fail=EACCES"))
+    assert notes(result).count("functions have no names; run gharial as root, or give it CAP_SYS_PTRACE") == 1
 
 
 def test_a_user_can_attach_to_their_own_process(public_build, home, as_nobody):
@@ -203,6 +228,17 @@ def test_permission_is_not_absence(tmp_path, error, paranoid, seccomp, finding, 
     assert finding in said
     assert fix in said
     assert ("sysctl -w kernel.perf_event_paranoid=0" in said) == ("sysctl" in fix)
+
+
+@pytest.mark.parametrize(
+    ("paranoid", "last_capability", "named"),
+    [(2, 40, "CAP_PERFMON"), (2, 38, "CAP_PERFMON"), (2, 37, "CAP_SYS_ADMIN"), (3, 40, "CAP_SYS_ADMIN")],
+)
+def test_the_capability_that_is_named_is_one_that_this_kernel_heeds(tmp_path, paranoid, last_capability, named):
+    settings = {"perf_event_paranoid": paranoid, "cap_last_cap": last_capability}
+    root = machine(tmp_path, {f"proc/sys/kernel/{name}": f"{value}\n" for name, value in settings.items()})
+    check = checks_of(*root, **with_faults("perf_event_open fail=EACCES"))["perf system-wide"]
+    assert check["fix"].endswith(f"give gharial {named}")
 
 
 def test_hidden_kernel_addresses_name_their_setting(tmp_path):

@@ -178,3 +178,14 @@ def test_a_proc_of_another_namespace_is_not_believed(tmp_path):
     result = report(tmp_path / "cpu.apc")
     assert "/proc belongs to another pid namespace" in notes(result)
     assert_sampled_once(result, "hot", 75)
+
+
+def test_the_whole_system_from_a_pid_namespace_brings_a_warning(tmp_path):
+    require_namespaces()
+
+    def notes_inside(*arguments):
+        run(*NEW_PIDS, GHARIAL, "record", "--force", "-o", tmp_path / "cpu.apc", *arguments, "true", program="env")
+        return notes(report(tmp_path / "cpu.apc"))
+
+    assert "their time shows as [idle]" in notes_inside("--kernel", "no", "-a")
+    assert "[idle]" not in notes_inside("--kernel", "no")

@@ -23,8 +23,8 @@ class Machine:
         self.flags = ["--root", self.root, "--board", folder / "board.yaml"]
         self.env = {**os.environ, "GHARIAL_RUNTIME_DIR": str(folder / "run")}
 
-    def add_device(self, driver, *nodes, files=None):
-        device = self.root / f"sys/devices/{nodes[0]}.gpu"
+    def add_device(self, driver, *nodes, files=None, slot=None):
+        device = self.root / "sys/devices" / (slot or f"{nodes[0]}.gpu")
         write_tree(device, {"uevent": "", **(files or {})})
         (device / "driver").symlink_to(f"../../bus/platform/drivers/{driver}")
         for node in nodes:
@@ -206,6 +206,47 @@ def test_other_drivers_with_the_standard_keys(tmp_path):
     assert steady(machine.counters["DRM_memory_resident"]["instances"]["accel0/sram"]) == 8192
 
 
+def test_cycles_and_the_highest_frequency_give_a_share_without_a_time(tmp_path):
+    def npu(cycles):
+        clocks = {"plain": "2000000000", "hz": "2000000000 Hz", "khz": "1000000 KHz", "mhz": "4000 MHz", "odd": "1 THz"}
+        text = "".join(f"drm-cycles-{name}: {cycles}\ndrm-maxfreq-{name}: {clock}\n" for name, clock in clocks.items())
+        # It is busy for as long as `hz`, and is read in the same polls.
+        return f"drm-driver: npu\ndrm-client-id: 3\ndrm-engine-timed: {cycles // 2} ns\n{text}"
+
+    machine = Machine(tmp_path)
+    machine.add_device("npu", "card0", "renderD128")
+    machine.add_process(100, "model")
+    first = machine.show(100, 5, npu(0))
+    with machine.recording():
+        settle(first)
+        settle(machine.show(100, 5, npu(20_000)))
+    busiest = {name[6:]: each["max"] for name, each in machine.counters["DRM_utilisation"]["instances"].items()}
+    timed = busiest["timed"]
+    assert timed > 0
+    assert busiest == pytest.approx({"timed": timed, "plain": timed, "hz": timed, "khz": 2 * timed, "mhz": timed / 2})
+    assert machine.sums("DRM_busy_time", "instances") == {"card0/timed": 10_000}
+
+
+def test_a_client_belongs_to_the_device_in_its_pci_slot_whatever_its_node_is_called(tmp_path):
+    def i915(slot, busy):
+        return f"drm-driver: i915\ndrm-pdev: {slot}\ndrm-client-id: 7\ndrm-engine-render: {busy} ns\n"
+
+    slots = "0000:00:02.0", "0000:03:00.0"
+    machine = Machine(tmp_path)
+    machine.add_device("i915", "card0", "renderD128", slot=slots[0])
+    machine.add_device("i915", "card1", "renderD129", slot=slots[1])
+    machine.add_process(100, "desktop")
+    machine.add_process(200, "contained")
+    machine.show(100, 5, i915(slots[0], 0))
+    first = machine.show(200, 5, i915(slots[1], 0), node="dri/renderD128")
+    with machine.recording():
+        settle(first)
+        machine.show(100, 5, i915(slots[0], 30))
+        settle(machine.show(200, 5, i915(slots[1], 500)))
+    assert machine.sums("DRM_busy_time", "instances") == {"card0/render": 30, "card1/render": 500}
+    assert machine.sums("DRM_busy_time") == {"100": 30, "200": 500}
+
+
 def test_a_driver_that_turns_out_to_have_no_keys_is_named(tmp_path):
     machine = Machine(tmp_path)
     machine.add_device("virtio_gpu", "card0", "renderD128")
@@ -264,6 +305,7 @@ def test_what_the_driver_allocates_for_a_process_counts(panthor):
 def test_a_panfrost_with_its_switch_in_debugfs_says_why_it_has_no_times(machine):
     machine.add_process(100, "game")
     keys = "drm-driver:\tpanfrost\ndrm-curfreq-fragment:\t799999987 Hz\ndrm-resident-memory:\t2 MiB\n"
+    keys += "drm-maxfreq-fragment:\t799999987 Hz\n"
     first = machine.show(100, 5, keys)
     with machine.recording():
         settle(first)

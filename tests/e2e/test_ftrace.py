@@ -108,6 +108,11 @@ def test_each_bad_item_is_named_and_the_rest_is_recorded(lab):
     assert hits(capture) == {ENTER: 9, EXIT: 9}
 
 
+def test_a_number_is_not_passed_on_as_a_functions_place_in_the_kernels_list(lab):
+    _, said = lab.record("syscall/getppid", CALLS, 3, graph_filters="8250*")
+    assert "'8250*' is left out" in said and "function_graph is not recorded: none of its functions is left" in said
+
+
 def test_a_capture_with_no_good_event_says_so_and_is_still_written(lab):
     capture, said = lab.record("sched/nope", "true")
     assert report(capture)["providers"]["ftrace"]["state"] == "unavailable" and "none of the events" in said

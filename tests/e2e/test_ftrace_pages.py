@@ -3,6 +3,7 @@
 import fcntl
 import os
 import struct
+import time
 
 import pytest
 from ftrace_support import controls, listed, needs_provider
@@ -40,10 +41,10 @@ def kernel(request, lab):
         long = request.param
         folder = lab.folder / "root/sys/kernel/debug/tracing"
 
-        def page(self, time, *entries, flags=0, length=None):
+        def page(self, start, *entries, flags=0, length=None):
             data = b"".join(entries)
             commit = (len(data) if length is None else length) | flags
-            return (struct.pack("<Q", time) + commit.to_bytes(self.long, "little") + data).ljust(PAGE, b"\0")
+            return (struct.pack("<Q", start) + commit.to_bytes(self.long, "little") + data).ljust(PAGE, b"\0")
 
         def give(self, *pages):
             os.write(pipe, b"".join(pages))
@@ -101,6 +102,31 @@ def test_times_survive_the_removal_of_other_events(lab, kernel):
     assert [one["fields"]["value"] for one in events] == [1, 2, 3, 4]
     times = [one["time_ns"] - events[0]["time_ns"] for one in events]
     assert times == [0, 2 * most + 1, 2 * most + 4 + (1 << 30), 9_000_000_002 - 1012]
+
+
+def test_a_time_stamp_keeps_the_top_bits_of_a_clock_that_has_them(lab, kernel):
+    (kernel.folder / "trace_clock").write_text("[tai]\n")
+    start = time.clock_gettime_ns(time.CLOCK_TAI)
+    assert start >> 59
+    stamp = time_entry(31, (start + 5000) % (1 << 59))
+    kernel.give(kernel.page(start, event(WANTED, 1), stamp, event(WANTED, 2, 7)))
+    first, second = listed(record(lab)[0])
+    assert second["time_ns"] - first["time_ns"] == 5007
+
+
+@pytest.mark.parametrize(
+    ("cpus", "mask"), [(1, "1"), (6, "3f"), (32, "ffffffff"), (35, "7,ffffffff"), (72, "ff,ffffffff,ffffffff")]
+)
+def test_a_mask_of_all_cpus_is_written_as_the_kernel_shows_it(lab, kernel, cpus, mask):
+    write_tree(kernel.folder, {"tracing_cpumask": "0\n"} | {f"per_cpu/cpu{cpu}/trace": "" for cpu in range(cpus)})
+    lab.record("acme/wanted", "-a", "cp", kernel.folder / "tracing_cpumask", lab.folder / "seen")
+    assert (lab.folder / "seen").read_text() == mask + "\n" and controls(kernel.folder)["tracing_cpumask"] == "0\n"
+
+
+def test_trace_printk_is_turned_on_for_a_capture_that_wants_it(lab, kernel):
+    write_tree(kernel.folder, {"options/trace_printk": "0\n", "events/ftrace/bprint/format": format_of("bprint", 6)})
+    lab.record("bprint", "-a", "cp", kernel.folder / "options/trace_printk", lab.folder / "seen")
+    assert (lab.folder / "seen").read_text() == "1\n" and (kernel.folder / "options/trace_printk").read_text() == "0\n"
 
 
 def test_a_pages_own_count_of_lost_events_is_used_where_the_kernel_keeps_no_other(lab, kernel):

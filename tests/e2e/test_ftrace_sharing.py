@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from ftrace_support import CALLS, controls, hits, instances_of, listed, markers, needs_provider
-from harness import apc_check, report
+from harness import apc_check, report, wait_until
 
 pytest_plugins = ["ftrace_support"]
 pytestmark = needs_provider
@@ -114,6 +114,62 @@ def test_someone_elses_trace_is_left_alone(lab, lone_buffer):
     capture, said = lab.record("sched_switch", "true")
     assert "someone else is tracing sched/sched_process_fork" in said and "keep_existing" in said
     assert hits(capture) == {} and controls(lone_buffer) == before
+
+
+FORK = "sched/sched_process_fork"
+
+
+def forks_of(capture, pid):
+    return sum(event["tid"] == pid for event in listed(capture, FORK))
+
+
+@pytest.mark.parametrize("file", ["set_event_pid", "set_event_notrace_pid", "tracing_cpumask"])
+def test_a_limit_that_an_earlier_trace_left_is_lifted_and_put_back(lab, lone_buffer, file):
+    command = ["sh", "-c", f"read go; exec {CALLS} 3"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as target:
+        limits = {"set_event_pid": 1, "set_event_notrace_pid": target.pid, "tracing_cpumask": 0}
+        (lone_buffer / file).write_text(str(limits[file]))
+        before = controls(lone_buffer)
+        with lab.start(FORK, "-a") as recorder:
+            target.communicate(b"\n")
+            recorder.end(signal.SIGINT)
+    assert forks_of(recorder.capture, target.pid) == 2 and controls(lone_buffer) == before
+
+
+def test_a_list_of_pids_that_have_all_ended_is_lifted_too(lab, lone_buffer):
+    (lone_buffer / "options/event-fork").write_text("1")
+    subprocess.run(["sh", "-c", f"echo $$ > {lone_buffer}/set_event_pid"], check=True)
+    wait_until(lambda: not (lone_buffer / "set_event_pid").read_text(), "the kernel to forget the pid")
+    with lab.start(FORK, "-a") as recorder:
+        pid = run_calls(3)
+        recorder.end(signal.SIGINT)
+    assert forks_of(recorder.capture, pid) == 2
+
+
+def test_sizes_that_differ_between_cpus_are_kept(lab, lone_buffer):
+    if not (lone_buffer / "per_cpu/cpu1").exists():
+        pytest.skip("needs two CPUs")
+    (lone_buffer / "per_cpu/cpu1/buffer_size_kb").write_text("800")
+    before = controls(lone_buffer)
+    capture, said = lab.record(FORK, "-a", CALLS, 3)
+    assert controls(lone_buffer) == before and before["buffer_size_kb"] == "X\n"
+    assert "keeps the sizes" in said and hits(capture)[FORK] >= 2
+
+
+@pytest.mark.parametrize("option", ["sym-addr", "sym-offset", "stacktrace"])
+def test_text_is_readable_whatever_options_were_left_on(lab, lone_buffer, option):
+    (lone_buffer / "options" / option).write_text("1")
+    before = controls(lone_buffer)
+    command = [CALLS, 3, lone_buffer / "trace_marker", "hello"]
+    capture, _ = lab.record(f"print,{FORK}", "-a", *command, efficient_ftrace="no")
+    assert markers(capture) == ["hello"] and report(capture)["trace"]["bad_lines"] == 0
+    assert controls(lone_buffer) == before
+
+
+def test_tracing_that_someone_turns_off_brings_a_warning(lab, tracefs):
+    script = f"echo $0 > $(echo {tracefs}/instances/gharial-${{PPID}}_*/tracing_on)"
+    assert "tracing_on" not in lab.record(FORK, "sh", "-c", script, 1)[1]
+    assert "tracing_on was turned off during the capture" in lab.record(FORK, "sh", "-c", script, 0)[1]
 
 
 def test_keep_existing_takes_a_trace_that_began_before_us(lab, lone_buffer):

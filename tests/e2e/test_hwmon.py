@@ -112,6 +112,47 @@ def test_twins_and_old_drivers_are_all_there(board, tmp_path):
     }
 
 
+def test_a_chips_label_tells_it_from_its_twin_in_any_order(board, tmp_path):
+    def machine(name, labels):
+        for number, label in enumerate(labels):
+            add_chip(tmp_path / name, number, "virtual", "rail", label=label, in0_input=len(label))
+        return readings(board, tmp_path / name)
+
+    expected = {"hwmon_rail_vdd_cpu_in0": 7, "hwmon_rail_gpu_in0": 3, "hwmon_rail_in0": 300}
+    labels = ["VDD CPU", "GPU", "x" * 300]
+    assert machine("first", labels) == machine("reversed", labels[::-1]) == expected
+
+
+@pytest.mark.parametrize("channel", ["temp1", "fan1", "in0", "humidity1"])
+def test_a_value_is_a_gap_while_its_chip_reports_a_fault(board, tmp_path, channel):
+    root = tmp_path / "root"
+    chip = add_chip(root, 0, "virtual", "probe", **{f"{channel}_input": 127, f"{channel}_fault": 1}, temp2_input=9)
+
+    def change(item, text):
+        with open(chip / f"{channel}_{item}", "r+") as file:
+            file.write(text)
+        await_reads(chip / f"{channel}_input", 3)
+
+    with Recording(board, "--root", root, "-C", "hwmon_*") as recording:
+        await_reads(chip / f"{channel}_input")
+        change("input", "450")
+        change("fault", "0")
+    mended, sound = recording.counters[f"hwmon_probe_{channel}"], recording.counters["hwmon_probe_temp2"]
+    assert (mended["min"], mended["max"], sound["gaps"]) == (450, 450, 0) and mended["gaps"] > 0
+    assert any("its chip reports a fault" in note["text"] for note in recording.report["notes"])
+
+
+def test_the_kernels_mark_for_no_temperature_is_a_gap(board, tmp_path):
+    root = tmp_path / "root"
+    add_thermal(root, "thermal_zone0", type="radio", temp=-274000)
+    add_chip(root, 0, "virtual", "radio", temp1_input=-274000, temp2_input=-40000, curr1_input=-274000)
+    with Recording(board, "--root", root, "-C", "hwmon_*") as recording:
+        pass
+    counters = recording.counters
+    assert {name for name, each in counters.items() if each["values"]} == {"hwmon_radio_temp2", "hwmon_radio_curr1"}
+    assert counters["hwmon_zone_radio"]["gaps"] > 0 and counters["hwmon_radio_temp1"]["gaps"] > 0
+
+
 def test_a_chip_is_followed_when_another_takes_its_number(board, tmp_path):
     root = tmp_path / "root"
     chip = add_chip(root, 0, "usb1/1-1", "probe", temp1_input=10)

@@ -255,6 +255,23 @@ def test_it_is_unavailable_without_such_a_pmu(tmp_path):
     assert state["state"] == "unavailable" and "has a cpumask" in state["reason"]
 
 
+def test_a_pmus_alias_serves_as_its_name(root):
+    add_pmu(root, "uncore_cha_2", {"time": "event=?"}, alias="uncore_type_0_2")
+    events = with_counters(root, 'counter="mine" pmu="uncore_type_0_2" config="0"')
+    options = with_options(root, terms="uncore_type_0_*/event=0/")
+    result = record(root, *events, *options, "-C", "mine,uncore_cha_2_time")
+    assert result["refused"] == {}
+    assert_counts_time(result, result["counters"]["mine"])
+    assert_counts_time(result, result["counters"]["uncore_cha_2_time"])
+
+
+@pytest.mark.parametrize(("paranoid", "capability"), [(2, "CAP_PERFMON"), (3, "CAP_SYS_ADMIN")])
+def test_a_denial_names_the_capability_that_would_do(root, paranoid, capability):
+    write_tree(root, {"proc/sys/kernel/perf_event_paranoid": f"{paranoid}\n"})
+    check = uncore_checks(root, **faulty("perf_event_open pid=-1 fail=EACCES"))["uncore access"]
+    assert check["fix"].endswith(f"give gharial {capability}")
+
+
 def test_a_denial_gives_the_setting_and_the_fix(root):
     write_tree(root, {"proc/sys/kernel/perf_event_paranoid": "2\n"})
     denied = faulty("perf_event_open pid=-1 fail=EACCES")

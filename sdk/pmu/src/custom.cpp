@@ -62,7 +62,8 @@ void resolve_into(Custom& custom, const Host& host, std::span<const Device> devi
     const auto type = type_in(attributes);
     const std::string_view name = trim(attributes.find("pmu").value_or(""));
     const auto found = std::find_if(devices.begin(), devices.end(), [&](const Device& device) {
-        return type ? device.type == *type : same_name(device.name, name);
+        return type ? device.type == *type
+                    : same_name(device.name, name) || (!name.empty() && same_name(device.alias, name));
     });
     if (found != devices.end()) {
         custom.device = *found;

@@ -54,6 +54,7 @@ std::vector<Device> list_devices(const Host& host) {
             device.type = static_cast<std::uint32_t>(*type);
             device.cpus = read_cpus(host, device.folder() + "/cpus");
             device.cpumask = read_cpus(host, device.folder() + "/cpumask");
+            device.alias = device.is_uncore() ? read_line(host, device.folder() + "/alias").value_or("") : "";
             devices.push_back(std::move(device));
         }
     }

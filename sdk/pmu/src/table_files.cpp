@@ -1,12 +1,11 @@
 // Where tables come from. They are the agent's own files, not the machine's, so --root does not apply.
 
 #include <gharial/files.hpp>
+#include <gharial/installation/tables.hpp>
 #include <gharial/pmu/built_in.hpp>
 #include <gharial/pmu/encoding.hpp>
 #include <gharial/pmu/names.hpp>
 #include <gharial/pmu/tables.hpp>
-
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -36,18 +35,6 @@ std::string_view folder_of(Family family) {
     return "events/uncore/";
 }
 
-/// This code is in PREFIX/lib/gharial/providers/NAME.so, or linked into PREFIX/bin/gharial.
-fs::path installation_prefix() {
-    std::error_code ignored;
-    Dl_info self{};
-    if (::dladdr(built_in_tables, &self) != 0 && self.dli_fname != nullptr) {
-        if (const fs::path library = fs::canonical(self.dli_fname, ignored); library.extension() == ".so") {
-            return library.parent_path().parent_path().parent_path().parent_path();
-        }
-    }
-    return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-}
-
 std::vector<fs::path> tables_in(const fs::path& directory, std::error_code& error) {
     std::vector<fs::path> files;
     for (fs::directory_iterator entry(directory, error); !error && entry != fs::directory_iterator();
@@ -62,17 +49,17 @@ std::vector<fs::path> tables_in(const fs::path& directory, std::error_code& erro
 }
 
 std::vector<fs::path> dropped_in_files(const Host& host, const std::string& chosen) {
-    std::vector<fs::path> directories{installation_prefix() / "share/gharial/events", "/etc/gharial/events"};
+    std::vector<std::string> directories = installation::table_folders();
     if (!chosen.empty()) {
         directories.emplace_back(chosen);
     }
     std::vector<fs::path> files;
-    for (const fs::path& directory : directories) {
+    for (const std::string& directory : directories) {
         std::error_code error;
         const std::vector<fs::path> found = tables_in(directory, error);
         files.insert(files.end(), found.begin(), found.end());
         if (error && (directory == chosen || error != std::errc::no_such_file_or_directory)) {
-            host.warn("cannot read the PMU tables in " + directory.string() + ": " + error.message());
+            host.warn("cannot read the PMU tables in " + directory + ": " + error.message());
         }
     }
     return files;

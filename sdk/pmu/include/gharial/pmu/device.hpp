@@ -16,6 +16,7 @@ struct Device {
     std::uint32_t type = 0;
     std::optional<std::vector<int>> cpus;    ///< those that a core PMU serves
     std::optional<std::vector<int>> cpumask; ///< those on which any other must be opened
+    std::string alias;                       ///< a second name, which some of Intel's uncore PMUs have
 
     std::string folder() const;
     bool is_spe() const { return name.starts_with("arm_spe"); }
