@@ -12,6 +12,7 @@ endblock()
 
 # The Arm rig runs nothing else from here.
 if(CMAKE_CROSSCOMPILING)
+  gharial_add_plugin(scripted SOURCES plugins/scripted.cpp OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/plugins)
   return()
 endif()
 

@@ -14,8 +14,12 @@ Sources::Sources(const std::vector<OpenProvider>& open, int wake_fd, Notes& note
 void Sources::await_answers(RecordSink& sink) {
     while (std::any_of(sources_.begin(), sources_.end(), [](const Supervised& one) { return one.is_awaited(); })) {
         wait(now() + 100 * millisecond);
+        const std::uint64_t began = now();
         drain_rings(sink);
+        // Providers wait for room while a write is stalled. Its first second counts, so that a flood still runs out.
+        const std::uint64_t stall = std::max(now() - began, second) - second;
         for (Supervised& source : sources_) {
+            source.extend_deadlines(stall);
             if (source.is_awaited() || !is_stopping_) {
                 source.listen();
             }

@@ -47,6 +47,11 @@ void Supervised::ask_to_restate() {
     }
 }
 
+void Supervised::extend_deadlines(std::uint64_t by) {
+    asked_ += by;
+    last_data_ = std::min(last_data_ + by, now());
+}
+
 void Supervised::listen() {
     const std::string_view doing = awaits_start_  ? "while starting"
                                    : awaits_stop_ ? "while stopping"

@@ -21,6 +21,7 @@ public:
     void ask_to_restate();
     /// It owes an answer to start or stop.
     bool is_awaited() const { return provider_.is_running() && (awaits_start_ || awaits_stop_); }
+    void extend_deadlines(std::uint64_t by);
 
     /// Takes its messages, and fails it if an answer is overdue.
     void listen();

@@ -73,7 +73,12 @@ std::optional<Buffer> Buffer::make_private(const Folder& top, Ledger& ledger) {
         throw std::runtime_error("cannot make a tracing instance: " + error_text(error));
     }
     Buffer buffer(top.below(directory), nullptr);
-    return buffer.set("tracing_on", "0") == 0 ? std::optional(std::move(buffer)) : std::nullopt;
+    // Only an instance that lacks the switch is a reason to disturb the top-level buffer.
+    const int error = buffer.set("tracing_on", "0");
+    if (error != 0 && error != ENOENT) {
+        throw std::runtime_error("cannot set up a tracing instance: " + error_text(error));
+    }
+    return error == 0 ? std::optional(std::move(buffer)) : std::nullopt;
 }
 
 Buffer Buffer::share_top(const Folder& top, Ledger& ledger, const Settings& settings) {

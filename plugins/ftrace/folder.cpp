@@ -15,9 +15,8 @@ std::string Folder::text(const std::string& file) const {
     return read_text(*host_, path_ + "/" + file).value_or("");
 }
 
-std::string Folder::setting(const std::string& file) const {
-    const std::string all = text(file);
-    std::string_view rest = all;
+std::string Folder::setting_in(const std::string& file, std::string_view text) {
+    std::string_view rest = text;
     std::string_view value = trim(take_line(rest));
     if (file.ends_with("/filter")) {
         // A filter that was refused is shown with its error, and is not in force.
@@ -34,10 +33,9 @@ std::string Folder::setting(const std::string& file) const {
     return std::string(take_until(value, '*')); // "0*" is off, but has a trigger
 }
 
-std::string Folder::entries(const std::string& file) const {
-    const std::string all = text(file);
+std::string Folder::entries_in(std::string_view text) {
     Words words;
-    for (std::string_view rest = all; !rest.empty();) {
+    for (std::string_view rest = text; !rest.empty();) {
         std::string_view line = take_line(rest);
         // Commands such as "schedule:traceoff" outlast the truncation of the file.
         if (line != "no pid" && !line.starts_with('#') && line.find(':') == std::string_view::npos) {

@@ -23,9 +23,10 @@ public:
     /// Empty if it cannot be read.
     std::string text(const std::string& file) const;
     /// A setting as it would be written, without what the kernel adds when it is read.
-    std::string setting(const std::string& file) const;
+    std::string setting(const std::string& file) const { return setting_in(file, text(file)); }
+    static std::string setting_in(const std::string& file, std::string_view text);
     /// The same for a file of functions or pids, with spaces between them.
-    std::string entries(const std::string& file) const;
+    static std::string entries_in(std::string_view text);
     bool offers(const std::string& file, std::string_view word) const;
 
     int write(const std::string& file, const std::string& value) const;

@@ -41,8 +41,10 @@ Ledger::~Ledger() {
         }
         const MeetingPlace::Turn turn(place_);
         load();
-        undo_all_but(place_.others());
-        place_.depart();
+        // A capture that has not departed counts as killed, so even a run without events clears up after it.
+        if (undo_all_but(place_.others())) {
+            place_.depart();
+        }
     } catch (const std::exception& error) {
         top_.host().warn(std::string("the next capture will put the kernel back: ") + error.what());
     }
@@ -104,7 +106,12 @@ int Ledger::hold(Entry entry, bool takes_any_value, Apply apply) {
         return 0;
     }
     if (entry.kind == Kind::setting || entry.kind == Kind::entries) {
-        entry.undo = entry.kind == Kind::setting ? top_.setting(entry.file) : top_.entries(entry.file);
+        // What cannot be read could not be put back.
+        std::string text;
+        if (const int error = top_.open(entry.file).read_all(text)) {
+            return error;
+        }
+        entry.undo = entry.kind == Kind::setting ? Folder::setting_in(entry.file, text) : Folder::entries_in(text);
     }
     note(entry);
     const bool is_so_already =
@@ -202,7 +209,7 @@ std::string Ledger::update_atrace(const std::string& program) const {
     return run_atrace(program, tags, apps);
 }
 
-void Ledger::undo_all_but(const Words& holders) {
+bool Ledger::undo_all_but(const Words& holders) {
     const auto stays = [&holders](const Entry& entry) {
         return std::find(holders.begin(), holders.end(), entry.holder) != holders.end();
     };
@@ -223,18 +230,21 @@ void Ledger::undo_all_but(const Words& holders) {
         atrace_program = entry->is_atrace() ? entry->undo : atrace_program;
         // Without its filters, a tracer that cannot be stopped would trace every function.
         const int error = is_tracer_stuck && entry->kind == Kind::entries ? EBUSY : undo(*entry);
-        if (error == EBUSY) {
+        if (error == EINVAL) { // the kernel will never take it
+            top_.host().warn("cannot put back " + entry->file + ": " + error_text(error));
+        } else if (error != 0 && error != ENOENT) {
             is_tracer_stuck = is_tracer_stuck || entry->file == "current_tracer";
             entries_.insert(entries_.begin(), *entry);
-            top_.host().warn(entry->file + " is in use by someone else, so a later capture will put it back");
-        } else if (error != 0 && error != ENOENT) {
-            top_.host().warn("cannot put back " + entry->file + ": " + error_text(error));
+            top_.host().warn(entry->file +
+                             (error == EBUSY ? " is in use by someone else" : " failed (" + error_text(error) + ")") +
+                             ", so a later capture will put it back");
         }
     }
     if (const std::string problem = atrace_program.empty() ? "" : update_atrace(atrace_program); !problem.empty()) {
         top_.host().warn("Android's trace sections may still be on: " + problem);
     }
     save();
+    return std::all_of(entries_.begin(), entries_.end(), stays);
 }
 
 int Ledger::undo(const Entry& entry) const {
@@ -243,9 +253,16 @@ int Ledger::undo(const Entry& entry) const {
     case Kind::line: return top_.append(entry.file, entry.undo);
     case Kind::entries: return entry.value == entry.undo ? 0 : top_.write_entries(entry.file, entry.undo);
     case Kind::setting: {
+        if (entry.value == entry.undo) {
+            return 0;
+        }
+        std::string text;
+        if (const int error = top_.open(entry.file).read_all(text)) {
+            return error;
+        }
         // What someone else has set since is theirs. The kernel rounds a size, so that cannot be told.
-        const bool is_ours = entry.file == "buffer_size_kb" || top_.setting(entry.file) == entry.value;
-        return is_ours && entry.value != entry.undo ? top_.write(entry.file, entry.undo) : 0;
+        const bool is_ours = entry.file == "buffer_size_kb" || Folder::setting_in(entry.file, text) == entry.value;
+        return is_ours ? top_.write(entry.file, entry.undo) : 0;
     }
     default: return 0;
     }

@@ -65,7 +65,8 @@ private:
     void load();
     void save() const;
     void note(const Entry& entry);
-    void undo_all_but(const Words& holders);
+    /// False if some must wait for a later capture.
+    bool undo_all_but(const Words& holders);
     int undo(const Entry& entry) const;
     std::string update_atrace(const std::string& program) const;
 

@@ -1,6 +1,7 @@
 #include <gharial/file_source.hpp>
 
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -24,6 +25,17 @@ std::uint64_t replacement_check_interval(int fd) {
     return is_kernels ? 1'000'000'000 : 25'000'000;
 }
 
+/// Half of the descriptors are left for the capture's own files and for other providers.
+bool may_stay_open(int fd) {
+    rlimit limit{};
+    const auto is_within_share = [&] { return static_cast<rlim_t>(fd) < limit.rlim_cur / 2; };
+    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0 || is_within_share()) {
+        return true;
+    }
+    limit.rlim_cur = limit.rlim_max;
+    return is_within_share() && ::setrlimit(RLIMIT_NOFILE, &limit) == 0;
+}
+
 std::int64_t read_piece(const Host& host, const File& file, std::span<char> buffer, std::int64_t offset) {
     return host.system(&gharial_host_system::read, file.fd(), buffer.data(), buffer.size(), offset);
 }
@@ -34,6 +46,11 @@ Reading FileSource::read(const Host& host, std::uint64_t now, std::span<char> sc
     if (!file_ || was_replaced(now)) {
         if (const int error = open(host, now)) {
             return Reading::gap("cannot be opened", error);
+        }
+        if (kind_ == Kind::file && !may_stay_open(file_.fd())) {
+            const Reading reading = read_from_start(host, now, scratch);
+            file_ = File();
+            return reading;
         }
     }
     switch (kind_) {

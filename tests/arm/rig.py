@@ -63,6 +63,7 @@ def boot(
     arch="arm64",
     cpu=None,
     kernel=None,
+    memory_mib=None,
     big_little=False,
     uncore=False,
     icount=False,
@@ -82,7 +83,7 @@ def boot(
 
     command = [HERE / "arm-run", "--arch", arch, "--out", out, "--sysroot", sysroot]
     command += ["--timeout", 300 + 3 * step_seconds]
-    for flag, value in {"--cpu": cpu, "--kernel": kernel, "--forward": forward}.items():
+    for flag, value in {"--cpu": cpu, "--kernel": kernel, "--memory": memory_mib, "--forward": forward}.items():
         command += [flag, value] if value else []
     command += [flag for flag, on in {"--big-little": big_little, "--uncore": uncore, "--icount": icount}.items() if on]
     command += [payload, "sh", "run_steps.sh", step_seconds, *steps]

@@ -42,11 +42,11 @@ def reads_and_emitted(figures, provider):
 class Recorder:
     """`gharial record` in the background. Entering it waits until it records."""
 
-    def __init__(self, capture, *arguments, **options):
-        self.log = capture.with_suffix(".log")
+    def __init__(self, capture, *arguments, log=None, **options):
+        self.log = log or capture.with_suffix(".log")
         command = [str(word) for word in (GHARIAL, "record", "-o", capture, *arguments)]
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log, **options)
+        with self.log.open("w") as file:
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=file, **options)
 
     def __enter__(self):
         self.await_line("gharial: recording")

@@ -1,8 +1,9 @@
 // The agent, with chosen system calls made to fail. rules.hpp says how to choose them; aged_kernel.hpp and
-// made_up_pmus.hpp, how to stand in for other kernels and machines.
+// made_up_*.hpp, how to stand in for other kernels and machines.
 
 #include "core/cli/agent.hpp"
 #include "tests/faulty/aged_kernel.hpp"
+#include "tests/faulty/made_up_cpus.hpp"
 #include "tests/faulty/made_up_pmus.hpp"
 #include "tests/faulty/rules.hpp"
 
@@ -31,7 +32,15 @@ class FaultyCalls final : public core::SystemCalls {
 public:
     int close(int fd) override {
         pmus_.note_close(fd);
-        return SystemCalls::close(fd);
+        const int error = rules_.apply("close", path_of(fd), {});
+        const int result = SystemCalls::close(fd);
+        return error != 0 ? -error : result;
+    }
+
+    int unmap(void* address, std::uint64_t size) override {
+        const int error = rules_.apply("unmap", {}, {{"size", as_field(size)}});
+        const int result = SystemCalls::unmap(address, size);
+        return error != 0 ? -error : result;
     }
 
     int open(const std::string& path, int flags) override {
@@ -109,7 +118,8 @@ private:
         std::memcpy(&real, &asked, std::min<std::size_t>(asked.size, sizeof real));
         pmus_.substitute(real.attr);
         kernel_.set_clock(real.attr);
-        const int fd = SystemCalls::perf_event_open(&real, pid, cpu, group_fd, flags);
+        const int real_cpu = cpus_.substitute(real.attr, cpu);
+        const int fd = SystemCalls::perf_event_open(&real, pid, real_cpu, group_fd, flags);
         if (fd >= 0) {
             pmus_.note_open(fd, asked, cpu, group_fd);
         }
@@ -127,7 +137,8 @@ private:
         return paths_[fd];
     }
 
-    Rules rules_{setting("GHARIAL_FAULTS")};
+    Rules rules_{setting("GHARIAL_FAULTS"), setting("GHARIAL_CALL_LOG")};
+    MadeUpCpus cpus_{setting("GHARIAL_REAL_CPUS")};
     AgedKernel kernel_{setting("GHARIAL_KERNEL")};
     MadeUpPmus pmus_{setting("GHARIAL_PMUS"), setting("GHARIAL_PMU_LOG")};
     std::mutex mutex_;

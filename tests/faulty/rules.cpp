@@ -1,10 +1,16 @@
 #include "tests/faulty/rules.hpp"
 
+#include "core/base/files.hpp"
+#include "core/base/format.hpp"
+
 #include <gharial/parse.hpp>
+
+#include <fcntl.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <stdexcept>
 #include <thread>
 
@@ -17,6 +23,8 @@ constexpr std::pair<std::string_view, std::string_view> fields_of_calls[] = {
     {"write", "path size offset"},
     {"ioctl", "path request"},
     {"map", "path size offset"},
+    {"close", "path"},
+    {"unmap", "size"},
     {"perf_event_open",
      "pid cpu group_fd type config sample_period sample_type read_format exclude_kernel exclude_guest inherit "
      "build_id context_switch"}};
@@ -54,7 +62,8 @@ bool has_field(std::string_view call, std::string_view field) {
 
 } // namespace
 
-Rules::Rules(std::string_view text) {
+Rules::Rules(std::string_view text, const std::string& log)
+    : log_(log.empty() ? -1 : ::open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600)) {
     while (!text.empty()) {
         const std::string_view whole = trim(take_until(text, ';'));
         if (whole.empty()) {
@@ -67,7 +76,7 @@ Rules::Rules(std::string_view text) {
         while (!terms.empty()) {
             add_term(rule, take_word(terms));
         }
-        if (rule.every < 1 || (rule.error == 0 && rule.delay == 0)) {
+        if (rule.every < 1 || (rule.error == 0 && rule.delay == 0 && rule.signal == 0)) {
             reject(whole);
         }
     }
@@ -93,8 +102,11 @@ void Rules::add_term(Rule& rule, std::string_view term) {
     } else if (name == "fail" && relation == '=') {
         rule.error = look_up(error_numbers, value);
     } else if (relation == '=' && number) {
-        constexpr std::pair<std::string_view, std::int64_t Rule::*> settings[] = {
-            {"after", &Rule::after}, {"every", &Rule::every}, {"times", &Rule::times}, {"delay", &Rule::delay}};
+        constexpr std::pair<std::string_view, std::int64_t Rule::*> settings[] = {{"after", &Rule::after},
+                                                                                  {"every", &Rule::every},
+                                                                                  {"times", &Rule::times},
+                                                                                  {"delay", &Rule::delay},
+                                                                                  {"signal", &Rule::signal}};
         rule.*look_up(settings, name) = *number;
     } else {
         reject(term);
@@ -112,9 +124,16 @@ bool Rules::holds(const Condition& condition, Fields fields) {
     }
 }
 
+void Rules::log(std::string_view call, std::string_view outcome, std::string_view path) const {
+    if (log_) {
+        core::write_all(log_.get(), core::formatted("{} {} {}\n", call, outcome, path));
+    }
+}
+
 int Rules::apply(std::string_view call, std::string_view path, Fields fields) {
     const auto is_in_path = [path](const std::string& part) { return path.find(part) != std::string_view::npos; };
     const auto is_met = [fields](const Condition& condition) { return holds(condition, fields); };
+    bool is_hit = false;
     for (Rule& rule : rules_) {
         if (rule.call != call || !std::all_of(rule.path_parts.begin(), rule.path_parts.end(), is_in_path) ||
             !std::all_of(rule.conditions.begin(), rule.conditions.end(), is_met)) {
@@ -124,10 +143,19 @@ int Rules::apply(std::string_view call, std::string_view path, Fields fields) {
         if (count < 1 || count % rule.every != 0 || count / rule.every > rule.times) {
             continue;
         }
+        if (!std::exchange(is_hit, true)) {
+            log(call, "hit", path);
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(rule.delay));
+        if (rule.signal != 0) {
+            ::kill(::getpid(), static_cast<int>(rule.signal));
+        }
         if (rule.error != 0) {
             return rule.error;
         }
+    }
+    if (!is_hit) {
+        log(call, "-", path);
     }
     return 0;
 }

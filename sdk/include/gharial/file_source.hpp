@@ -8,7 +8,7 @@
 namespace gharial {
 
 /// A number from any path: a file that may be rewritten, replaced or not there yet, a device, a FIFO or a terminal.
-/// A small file costs one pread for each value.
+/// A small file costs one pread for each value, and an open too once half of the descriptors are taken.
 class FileSource : public Source {
 public:
     explicit FileSource(std::string path) : path_(std::move(path)) {}
