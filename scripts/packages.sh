@@ -24,6 +24,8 @@ full_test_packages=(
     linux-perf xz-utils liblzma-dev time debuginfod systemd nodejs gcc-i686-linux-gnu libc6-dev-i386-cross
     zsh fish tcsh golang-go
 )
+# llvm has the symbolizer, without which a report names no function.
+fuzz_packages=(clang libclang-rt-dev lld llvm python3 python3-pytest python3-pytest-xdist)
 lint_packages=(git clang clang-format clang-tidy shellcheck)
 
 need() {

@@ -36,6 +36,22 @@ void skip_readings(Words& words, std::uint64_t format) {
     words.skip(count, 1 + std::popcount(format & (PERF_FORMAT_ID | format_lost)));
 }
 
+void skip_branches(Words& words, std::uint64_t branch_type) {
+    constexpr std::uint64_t has_hardware_index = 1U << 17;
+    constexpr std::uint64_t has_counters = 1U << 19;
+    words.skip(words.next(), (branch_type & has_counters) != 0 ? 4 : 3);
+    words.skip((branch_type & has_hardware_index) != 0 ? 1 : 0);
+}
+
+/// The record is long enough for its type.
+bool has_overlong_build_id(const perf_event_header& header, Bytes record) {
+    constexpr std::uint16_t misc_has_build_id = 1U << 14;
+    constexpr std::size_t size_at = 40;
+    constexpr int longest = 20;
+    return header.type == PERF_RECORD_MMAP2 && (header.misc & misc_has_build_id) != 0 &&
+           std::to_integer<int>(record[size_at]) > longest;
+}
+
 std::size_t least_body_words(std::uint32_t type) {
     switch (type) {
     case PERF_RECORD_MMAP2: return 9;
@@ -68,7 +84,7 @@ std::optional<std::uint64_t> field_of(Bytes record, bool is_sample, std::uint64_
 } // namespace
 
 PerfLayout::PerfLayout(const perf_event_attr& attr)
-    : sample_type(attr.sample_type), read_format(attr.read_format),
+    : sample_type(attr.sample_type), read_format(attr.read_format), branch_type(attr.branch_sample_type),
       user_registers(std::popcount(attr.sample_regs_user)),
       fixed_words(
           std::popcount(sample_type & (trailer_fields | PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD))),
@@ -76,7 +92,8 @@ PerfLayout::PerfLayout(const perf_event_attr& attr)
 
 bool PerfLayout::fits(const perf_event_header& header, Bytes record) const {
     if (header.type != PERF_RECORD_SAMPLE) {
-        return header.type != 0 && 1 + least_body_words(header.type) + trailer_words <= record.size() / 8;
+        return header.type != 0 && 1 + least_body_words(header.type) + trailer_words <= record.size() / 8 &&
+               !has_overlong_build_id(header, record);
     }
     Words words(record, 1 + fixed_words);
     if ((sample_type & PERF_SAMPLE_READ) != 0) {
@@ -86,12 +103,15 @@ bool PerfLayout::fits(const perf_event_header& header, Bytes record) const {
         words.skip(words.next());
     }
     if ((sample_type & PERF_SAMPLE_RAW) != 0) {
-        words.skip(((words.next() & UINT32_MAX) + 3) / 8);
+        // The size takes half a word, and counts the padding.
+        const std::uint64_t size = words.next() & UINT32_MAX;
+        if (size % 8 != 4) {
+            return false;
+        }
+        words.skip(size / 8);
     }
-    // What follows a branch stack depends on more of the attr than is worth keeping.
     if ((sample_type & PERF_SAMPLE_BRANCH_STACK) != 0) {
-        words.skip(words.next(), 3);
-        return words.fit();
+        skip_branches(words, branch_type);
     }
     if ((sample_type & PERF_SAMPLE_REGS_USER) != 0 && words.next() != PERF_SAMPLE_REGS_ABI_NONE) {
         words.skip(user_registers);
@@ -101,6 +121,12 @@ bool PerfLayout::fits(const perf_event_header& header, Bytes record) const {
         return size % 8 == 0 && words.next() <= size && words.fit();
     }
     return words.fit();
+}
+
+bool PerfLayout::can_be_told_from(const PerfLayout& other) const {
+    constexpr std::uint64_t around_id = trailer_fields | PERF_SAMPLE_IP | PERF_SAMPLE_ADDR;
+    return (sample_type & other.sample_type & PERF_SAMPLE_IDENTIFIER) != 0 ||
+           (has_id() && (sample_type & around_id) == (other.sample_type & around_id));
 }
 
 std::optional<std::uint64_t> PerfLayout::id_of(bool is_sample, Bytes record) const {

@@ -20,8 +20,13 @@ struct PerfLayout {
 
     bool has_id() const { return (sample_type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) != 0; }
 
+    /// A reader has to find a record's event before it knows the layout.
+    bool can_be_told_from(const PerfLayout& other) const;
+    bool operator==(const PerfLayout&) const = default;
+
     std::uint64_t sample_type = 0;
     std::uint64_t read_format = 0;
+    std::uint64_t branch_type = 0;
     std::uint32_t user_registers = 0;
     std::uint32_t fixed_words = 0;   ///< of a sample, after its header
     std::uint32_t trailer_words = 0; ///< of any other record

@@ -2,6 +2,8 @@
 
 #include <gharial/abi/ext/perf.h>
 
+#include <algorithm>
+
 namespace gharial::core {
 
 bool is_perf_description(const perf_event_header& header) {
@@ -25,10 +27,20 @@ std::uint64_t perf_records_lost(const perf_event_header& header, Bytes record) {
     }
 }
 
+// A reader keeps only the last declaration of each event and counter, and reads the whole capture by it.
+bool PerfEvents::agrees_with_earlier(const record::PerfEvent& declaration, const PerfLayout& layout) const {
+    const auto event = by_number_.find(declaration.event);
+    const auto counter = by_counter_.find(declaration.counter);
+    return (event == by_number_.end() || event->second.layout == layout) &&
+           (counter == by_counter_.end() || counter->second == layout) &&
+           (any_ == nullptr || any_->layout == layout || any_->layout.can_be_told_from(layout));
+}
+
 bool PerfEvents::declare(const record::PerfEvent& declaration) {
     constexpr std::size_t most_events = 1 << 16;
     perf_event_attr attr{};
-    if (declaration.attr.size() < PERF_ATTR_SIZE_VER0 || by_number_.size() >= most_events) {
+    if (declaration.attr.size() < PERF_ATTR_SIZE_VER0 ||
+        std::max(by_number_.size(), by_counter_.size()) >= most_events) {
         return false;
     }
     std::memcpy(&attr, declaration.attr.data(), std::min(sizeof attr, declaration.attr.size()));
@@ -36,6 +48,12 @@ bool PerfEvents::declare(const record::PerfEvent& declaration) {
         return false;
     }
     const Event event{PerfLayout(attr), (declaration.flags & GHARIAL_PERF_SAMPLER) != 0};
+    if (!agrees_with_earlier(declaration, event.layout)) {
+        return false;
+    }
+    if (declaration.counter != GHARIAL_ALL) {
+        by_counter_[declaration.counter] = event.layout;
+    }
     any_ = &(by_number_[declaration.event] = event);
     return true;
 }
@@ -52,6 +70,13 @@ bool PerfEvents::bind(const record::PerfIds& binding) {
     constexpr std::size_t most_ids = 1 << 22;
     const auto event = by_number_.find(binding.event);
     if (event == by_number_.end() || by_id_.size() >= most_ids) {
+        return false;
+    }
+    const auto has_other_layout = [&](std::uint64_t id) {
+        const auto bound = by_id_.find(id);
+        return bound != by_id_.end() && bound->second->layout != event->second.layout;
+    };
+    if (std::any_of(binding.ids.begin(), binding.ids.end(), has_other_layout)) {
         return false;
     }
     for (const std::uint64_t id : binding.ids) {

@@ -56,7 +56,7 @@ public:
     PerfEvents(const PerfEvents&) = delete;
     PerfEvents& operator=(const PerfEvents&) = delete;
 
-    /// False if the record makes no sense.
+    /// False if the record makes no sense, or would change how other records are read.
     bool declare(const record::PerfEvent& declaration);
     bool bind(const record::PerfIds& binding);
     /// Either of those, if the checked record is one.
@@ -66,7 +66,10 @@ public:
     const Event* owner_of(const perf_event_header& header, Bytes record);
 
 private:
+    bool agrees_with_earlier(const record::PerfEvent& declaration, const PerfLayout& layout) const;
+
     std::unordered_map<std::uint32_t, Event> by_number_;
+    std::unordered_map<std::uint32_t, PerfLayout> by_counter_;
     std::unordered_map<std::uint64_t, const Event*> by_id_;
     const Event* any_ = nullptr; ///< all keep their ids in the same place
     std::optional<std::uint64_t> last_id_;

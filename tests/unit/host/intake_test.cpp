@@ -110,6 +110,67 @@ TEST(Intake, ABadPerfRecordCostsOnlyItself) {
     EXPECT_EQ(sink.last_size, (2 + 4 + 4) * 8U);
 }
 
+/// Anything that passes here and that the reader cannot read would end the capture for every provider.
+class PerfIntake : public testing::Test {
+protected:
+    bool passes(RecordType type, Bytes payload) {
+        Collector sink;
+        intake.take({type, payload}, 0, sink);
+        return !sink.types.empty();
+    }
+
+    bool declares(std::uint32_t event, std::uint64_t fields, std::uint32_t counter = GHARIAL_ALL) {
+        perf_event_attr attr{.size = sizeof attr, .sample_type = fields};
+        attr.sample_id_all = 1;
+        attr.branch_sample_type = 1U << 17; // with the hardware's index
+        const record::PerfEvent declaration{event, counter, 0, {reinterpret_cast<const char*>(&attr), sizeof attr}};
+        return passes(declaration.type, encode(declaration));
+    }
+
+    bool takes(std::uint64_t type_and_misc, std::vector<std::uint64_t> words) {
+        words.insert(words.begin(), {0, 0, type_and_misc | (words.size() + 1) * 8 << 48});
+        return passes(RecordType::perf_data, std::as_bytes(std::span(words)));
+    }
+
+    Intake intake{0, {{}}, 1, 0};
+};
+
+TEST_F(PerfIntake, RefusesWhatWouldChangeTheLayoutOfEarlierRecords) {
+    constexpr std::uint64_t first = PERF_SAMPLE_IDENTIFIER;
+    constexpr std::uint64_t other = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_CALLCHAIN;
+    ASSERT_TRUE(declares(0, first, 0));
+    EXPECT_TRUE(declares(0, first, 0));
+    EXPECT_FALSE(declares(0, other));
+    EXPECT_FALSE(declares(1, other, 0));
+    EXPECT_FALSE(declares(1, PERF_SAMPLE_IP | PERF_SAMPLE_ID));
+    ASSERT_TRUE(declares(1, other));
+    EXPECT_TRUE(passes(RecordType::perf_ids, encode(record::PerfIds{0, {77}})));
+    EXPECT_FALSE(passes(RecordType::perf_ids, encode(record::PerfIds{1, {77}})));
+    EXPECT_EQ(intake.tally().all_lost(), 4U);
+}
+
+TEST_F(PerfIntake, EventsWithoutIdsMustBeAlike) {
+    ASSERT_TRUE(declares(0, PERF_SAMPLE_IP));
+    EXPECT_TRUE(declares(1, PERF_SAMPLE_IP));
+    EXPECT_FALSE(declares(2, PERF_SAMPLE_TID));
+}
+
+TEST_F(PerfIntake, AnOldKernelsEventsMayDifferAfterTheirIds) {
+    ASSERT_TRUE(declares(0, PERF_SAMPLE_IP | PERF_SAMPLE_ID));
+    EXPECT_TRUE(declares(1, PERF_SAMPLE_IP | PERF_SAMPLE_ID | PERF_SAMPLE_CALLCHAIN));
+    EXPECT_FALSE(declares(2, PERF_SAMPLE_ID));
+}
+
+TEST_F(PerfIntake, ChecksEveryLengthThatTheReaderFollows) {
+    ASSERT_TRUE(declares(0, PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_STACK_USER));
+    EXPECT_TRUE(takes(PERF_RECORD_SAMPLE, {4, 0, 0, 8, 0xabc, 8}));
+    EXPECT_FALSE(takes(PERF_RECORD_SAMPLE, {3, 0, 0, 8, 0xabc, 8})) << "raw data that is not padded";
+    EXPECT_FALSE(takes(PERF_RECORD_SAMPLE, {4, 0, 0, 80, 0xabc, 8})) << "a long stack behind the branches";
+    constexpr std::uint64_t map_with_build_id = PERF_RECORD_MMAP2 | std::uint64_t{1} << (32 + 14);
+    EXPECT_TRUE(takes(map_with_build_id, {0, 0, 0, 0, 20, 0, 0, 0, 0}));
+    EXPECT_FALSE(takes(map_with_build_id, {0, 0, 0, 0, 21, 0, 0, 0, 0}));
+}
+
 TEST(Intake, WhateverItPassesEncodesAsWholeFrames) {
     const CaptureInfo info{.providers = {{.counters = {0}}}, .counters = {{.key = 4, .decimals = 3}}};
     FrameBuffer frames;

@@ -1,0 +1,21 @@
+set(providers annotate cpu_pmu ftrace hwmon mali system)
+foreach(needed IN LISTS providers ITEMS gharial_reader)
+  if(NOT TARGET ${needed} OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    return()
+  endif()
+endforeach()
+
+# Only the fuzz preset builds it. Any other Clang build gives clang-tidy the commands for it.
+gharial_sources_in(sources .)
+add_executable(gharial-fuzz ${sources})
+if(NOT GHARIAL_SANITIZE MATCHES "fuzzer-no-link")
+  set_target_properties(gharial-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+target_link_options(gharial-fuzz PRIVATE -fsanitize=fuzzer)
+target_link_libraries(gharial-fuzz PRIVATE
+  gharial_gatord gharial_barman gharial_diff gharial_html gharial::fake_host gharial::pmu)
+foreach(provider IN LISTS providers)
+  target_link_libraries(gharial-fuzz PRIVATE $<TARGET_OBJECTS:${provider}>)
+  add_dependencies(gharial-fuzz ${provider})
+endforeach()
+set_target_properties(gharial-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR})
