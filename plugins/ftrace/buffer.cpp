@@ -15,7 +15,7 @@ namespace {
 constexpr const char* top_reader = "the top-level buffer";
 
 /// A 256th of the memory, over all CPUs.
-std::int64_t usual_buffer_kb(const Host& host, int cpus) {
+std::int64_t usual_buffer_kib(const Host& host, int cpus) {
     const std::string line = read_line(host, "/proc/meminfo").value_or("");
     std::string_view rest = line;
     take_word(rest);
@@ -141,7 +141,7 @@ void Buffer::set_clock_and_size(const Settings& settings, int cpus) {
         folder_.host().warn("the top-level buffer keeps the sizes that someone has given its CPUs");
         return;
     }
-    const std::int64_t kb = settings.buffer_kib != 0 ? settings.buffer_kib : usual_buffer_kb(folder_.host(), cpus);
+    const std::int64_t kb = settings.buffer_kib != 0 ? settings.buffer_kib : usual_buffer_kib(folder_.host(), cpus);
     if (const int error = choose("buffer_size_kb", std::to_string(kb))) {
         folder_.host().warn("the kernel's buffer stays at " + folder_.setting("buffer_size_kb") + " KiB, since " +
                             std::to_string(kb) + " were refused: " + error_text(error));

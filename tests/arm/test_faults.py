@@ -62,7 +62,7 @@ def test_a_system_wide_capture_fits_in_256_mb(guest):
 def test_a_stepped_clock_moves_nothing_in_the_capture(guest, step, days):
     figures = guest[step].report()
     assert int((guest[step].folder / "clock").read_text()) // DAY == days
-    assert figures["complete"] and figures["end"] == "the time limit"
+    assert figures["complete"] and figures["end"]["kind"] == "time_limit"
     assert SECONDS * 1e9 <= figures["duration_ns"] < 60e9
     assert figures["events"]["raw_syscalls/sys_enter"] == 61 and samples_in(figures, "hot") > 0
     for name, counter in figures["counters"].items():

@@ -100,7 +100,7 @@ def assert_all_adds_up(figures, calls):
 @pytest.mark.parametrize("isolation, more", [("host", []), ("process", ["--compress"])])
 def test_a_stalled_disk_costs_only_what_is_counted(tmp_path, tracefs, isolation, more):
     flags = sources(tmp_path, isolation, flood={"rate": 10, "options": {"reads": "flood", "report_calls": True}})
-    flags += ["--set", "ftrace.buffer_kb=128", *more]
+    flags += ["--set", "ftrace.buffer_kib=128", *more]
     with load_during_a_stall(tmp_path, flags, load(100_000, 90_000)) as (disk, recorder):
         disk.resume()
         recorder.end(signal.SIGINT)
@@ -115,7 +115,7 @@ def test_a_stalled_disk_costs_only_what_is_counted(tmp_path, tracefs, isolation,
 @pytest.mark.full
 def test_a_long_stall_at_the_end_is_not_blamed_on_the_providers(tmp_path, tracefs):
     longer_than_any_deadline = 32
-    flags = [*sources(tmp_path), "--set", "ftrace.buffer_kb=32768", "--set", "cpu_pmu.ring_kib=16384"]
+    flags = [*sources(tmp_path), "--set", "ftrace.buffer_kib=32768", "--set", "cpu_pmu.ring_kib=16384"]
     with load_during_a_stall(tmp_path, flags, load(200_000, 150_000)) as (disk, recorder):
         recorder.process.send_signal(signal.SIGINT)
         # Past what the agent's rings held, so the providers are stopping, with far more in the kernel's buffers.

@@ -103,7 +103,7 @@ def test_what_was_recorded_opens_and_the_next_run_clears_up(tmp_path, tracefs, m
         assert_no_value_is_skipped(*captures[: cut[0] + 1] if cut else captures)
         hits = sum(figures["events"].get(ENTER, 0) for figures in captures)
         assert hits <= 3001 and all(figures["lost"] == 0 for figures in captures)
-        if captures and not cut and captures[-1]["end"].startswith("the command"):
+        if captures and not cut and captures[-1]["end"]["kind"] == "target_ended":
             assert hits == 3001, "what says that it is complete has everything"
         else:
             assert "gharial: ended" not in said, moment
