@@ -7,5 +7,5 @@ c++ -std=c++20 -O2 -I. -Isdk/include -c core/config/values.cpp -o /dev/null &
 import ast, pathlib
 for path in sorted(pathlib.Path(ast.__file__).parent.glob("*.py"))[:80]:
     ast.unparse(ast.parse(path.read_bytes()))'
-find /usr/include -name '*.h' -print0 | xargs -0 cat | tr -cs 'A-Za-z_' '\n' | head -n 1000000 | sort | gzip >/dev/null
+find /usr/include/c++ -type f -print0 | xargs -0 cat | tr -cs 'A-Za-z_' '\n' | sed -n 1,1000000p | sort | gzip >/dev/null
 wait

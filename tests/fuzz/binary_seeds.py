@@ -261,6 +261,7 @@ SEEDS = {
     "provider_ring": [provider_ring()],
     "provider_records": provider_records(),
     "frames": [capture_data(capture) for capture in (counters(), samples(False), stack_copies())],
+    "folded_frames": [parts(capture_data(capture), bytes(9)) for capture in (samples(False), stack_copies())],
     "report_counters": [capture_parts(counters())],
     "report_perf": [capture_parts(capture) for capture in (samples(True), samples(False), stack_copies())],
     "report_ftrace": [capture_parts(capture) for capture in (trace_pages(8), trace_pages(4), trace_lines())],

@@ -1,5 +1,6 @@
 // What the tools open: captures, with the streams in them, the sampler's files and barman's dumps.
 
+#include "core/apc/condenser.hpp"
 #include "core/apc/format.hpp"
 #include "tests/fuzz/scratch.hpp"
 #include "tests/support/memory_capture.hpp"
@@ -19,6 +20,17 @@ bool run_frames(std::string_view input) {
     const auto damage = test::MemoryCapture(input).replay({}).damage;
     require(!damage || damage->offset <= input.size(), "damage lies in the data");
     return !damage;
+}
+
+/// Frames, as another agent might send them; then damage to their compressed form, as places and bytes.
+bool run_folded_frames(std::string_view input) {
+    std::string stored;
+    core::Condenser().condense(take_part(input), true, [&](std::string_view frames) { stored += frames; });
+    while (!input.empty() && !stored.empty()) {
+        char& damaged = stored[take_value<std::uint16_t>(input) % stored.size()];
+        damaged = static_cast<char>(damaged ^ take_value<char>(input));
+    }
+    return run_frames(stored);
 }
 
 /// captured.xml, events.xml and counters.xml.
@@ -89,9 +101,11 @@ bool run_barman_dump(std::string_view input) {
 
 std::vector<Target> capture_targets() {
     // Four are one reader, which their seeds lead into different decoders.
-    return {{"frames", run_frames},      {"capture_xml", run_capture_xml},   {"report_counters", run_report},
-            {"report_perf", run_report}, {"report_ftrace", run_report},      {"report_annotations", run_report},
-            {"export", run_export},      {"sampler_file", run_sampler_file}, {"barman_dump", run_barman_dump}};
+    return {{"frames", run_frames},           {"capture_xml", run_capture_xml},
+            {"report_counters", run_report},  {"report_perf", run_report},
+            {"report_ftrace", run_report},    {"report_annotations", run_report},
+            {"export", run_export},           {"sampler_file", run_sampler_file},
+            {"barman_dump", run_barman_dump}, {"folded_frames", run_folded_frames}};
 }
 
 } // namespace gharial::fuzz

@@ -1,0 +1,3 @@
+providers:
+  hwmon: {enabled: false}
+  uncore: {enabled: false}
