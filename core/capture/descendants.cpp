@@ -3,6 +3,7 @@
 #include "core/base/files.hpp"
 
 #include <gharial/parse.hpp>
+#include <gharial/processes.hpp>
 
 #include <unistd.h>
 
@@ -19,9 +20,7 @@ std::vector<int> descendants_of(int pid) {
     for (const std::string& name : names_in("/proc").value_or(std::vector<std::string>())) {
         const auto child = to_integer(name);
         const std::string status = child ? read_kernel_file("/proc/" + name + "/stat").value_or("") : "";
-        std::string_view fields = std::string_view(status).substr(status.rfind(')') + 1);
-        take_word(fields); // its state
-        if (const auto parent = to_integer(take_word(fields))) {
+        if (const auto parent = parent_in_stat(status)) {
             by_parent.emplace(*parent, *child);
         }
     }

@@ -5,9 +5,9 @@
 #include "core/base/format.hpp"
 #include "core/buffer/ring_writer.hpp"
 
+#include <gharial/elf_notes.hpp>
 #include <gharial/parse.hpp>
 
-#include <elf.h>
 #include <fcntl.h>
 
 namespace gharial::core {
@@ -16,27 +16,10 @@ namespace {
 constexpr std::size_t piece_size = std::size_t{48} << 10;
 constexpr std::size_t symbols_ring_size = 8 * piece_size;
 
-std::string_view build_id_in(std::string_view notes) {
-    using std::operator""sv;
-    const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
-    while (notes.size() >= sizeof(Elf32_Nhdr)) {
-        const auto note = load<Elf32_Nhdr>(reinterpret_cast<const std::byte*>(notes.data()));
-        notes.remove_prefix(sizeof note);
-        if (padded(note.n_namesz) + padded(note.n_descsz) > notes.size()) {
-            break;
-        }
-        if (note.n_type == NT_GNU_BUILD_ID && notes.substr(0, note.n_namesz) == "GNU\0"sv) {
-            return notes.substr(padded(note.n_namesz), note.n_descsz);
-        }
-        notes.remove_prefix(padded(note.n_namesz) + padded(note.n_descsz));
-    }
-    return {};
-}
-
 void read_build_ids(const std::string& root, RecordSink& sink) {
     const auto add = [&](std::string_view module, const std::string& path) {
         const std::string notes = read_kernel_file(root + path).value_or("");
-        if (const std::string_view id = build_id_in(notes); !id.empty()) {
+        if (const std::string_view id = build_id_in_notes(notes); !id.empty()) {
             sink.take_fields(apc::no_provider, record::KernelBuildId{module, id});
         }
     };

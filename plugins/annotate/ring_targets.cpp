@@ -2,6 +2,7 @@
 
 #include <gharial/files.hpp>
 #include <gharial/parse.hpp>
+#include <gharial/processes.hpp>
 
 #include <unistd.h>
 
@@ -88,13 +89,11 @@ void RingTargets::note_users_of_targets() {
 std::optional<bool> RingTargets::is_descendant(std::int32_t pid) const {
     constexpr int most_generations = 256;
     for (int left = most_generations; left > 0 && pid > 0 && !pids_.contains(pid); --left) {
-        const auto stat = read_text(host_, "/proc/" + std::to_string(pid) + "/stat");
-        if (!stat || stat->empty()) {
+        const std::optional<int> parent = parent_of(host_, pid);
+        if (!parent) {
             return std::nullopt;
         }
-        std::string_view fields = std::string_view(*stat).substr(stat->rfind(')') + 1);
-        take_word(fields); // the state
-        pid = static_cast<std::int32_t>(to_integer(take_word(fields)).value_or(0));
+        pid = *parent;
     }
     return pids_.contains(pid);
 }

@@ -2,6 +2,8 @@
 
 #include "plugins/cpu_pmu/regular_file.hpp"
 
+#include <gharial/elf_notes.hpp>
+
 #include <elf.h>
 
 #include <algorithm>
@@ -30,25 +32,6 @@ std::vector<Item> read_items(const Host& host, const File& file, std::uint64_t o
     return items;
 }
 
-Bytes id_in_notes(const Bytes& notes, std::uint64_t alignment) {
-    const auto aligned = [alignment](std::uint64_t offset) { return (offset + alignment - 1) & ~(alignment - 1); };
-    Elf32_Nhdr note;
-    for (std::uint64_t offset = 0; offset + sizeof note <= notes.size();) {
-        std::memcpy(&note, &notes[offset], sizeof note);
-        const std::uint64_t name = offset + sizeof note;
-        const std::uint64_t id = aligned(name + note.n_namesz);
-        if (id + note.n_descsz > notes.size()) {
-            break;
-        }
-        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU && note.n_descsz <= longest_id &&
-            std::memcmp(&notes[name], ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0) {
-            return {notes.data() + id, notes.data() + id + note.n_descsz};
-        }
-        offset = aligned(id + note.n_descsz);
-    }
-    return {};
-}
-
 template <typename Header, typename Segment>
 Bytes id_in_segments(const Host& host, const File& file) {
     const auto header = read_items<Header>(host, file, 0, 1);
@@ -60,10 +43,10 @@ Bytes id_in_segments(const Host& host, const File& file) {
             continue;
         }
         const std::size_t size = std::min<std::uint64_t>(segment.p_filesz, most_note_bytes);
-        Bytes id =
-            id_in_notes(read_items<std::uint8_t>(host, file, segment.p_offset, size), segment.p_align == 8 ? 8 : 4);
-        if (!id.empty()) {
-            return id;
+        const std::vector<char> notes = read_items<char>(host, file, segment.p_offset, size);
+        const std::string_view id = build_id_in_notes({notes.data(), notes.size()}, segment.p_align == 8 ? 8 : 4);
+        if (!id.empty() && id.size() <= longest_id) {
+            return {id.begin(), id.end()};
         }
     }
     return {};

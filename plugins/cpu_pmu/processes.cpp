@@ -5,8 +5,6 @@
 
 #include <unistd.h>
 
-#include <map>
-
 namespace gharial::cpu {
 namespace {
 
@@ -18,18 +16,6 @@ std::vector<int> numbers_in(const Host& host, const std::string& folder) {
         }
     }
     return numbers;
-}
-
-std::optional<std::int64_t> parent_of(const Host& host, int pid) {
-    const std::string stat = read_text(host, process_folder(pid) + "/stat").value_or("");
-    // The name before these fields may hold anything, brackets included.
-    const std::size_t name_end = stat.rfind(") ");
-    if (name_end == std::string::npos) {
-        return std::nullopt;
-    }
-    std::string_view fields = std::string_view(stat).substr(name_end + 2);
-    take_word(fields);
-    return to_integer(take_word(fields));
 }
 
 std::vector<std::int64_t> status_numbers(const Host& host, int pid, std::string_view name) {
@@ -57,11 +43,6 @@ bool proc_is_foreign(const Host& host) {
     return self && to_integer(*self) != ::getpid();
 }
 
-bool sees_every_pid(const Host& host) {
-    const auto link = read_link(host, "/proc/self/ns/pid");
-    return !link || *link == "pid:[4026531836]"; // the first namespace has a fixed number
-}
-
 std::vector<int> all_processes(const Host& host) {
     return numbers_in(host, "/proc");
 }
@@ -70,27 +51,6 @@ std::vector<int> threads_of(const Host& host, int pid) {
     std::vector<int> threads = numbers_in(host, process_folder(pid) + "/task");
     // If /proc hides the process, the kernel still has the last word on it.
     return threads.empty() ? std::vector{pid} : threads;
-}
-
-std::set<int> with_descendants(const Host& host, std::set<int> pids) {
-    // Many kernels are built without /proc/PID/task/TID/children.
-    std::multimap<std::int64_t, int> children;
-    for (const int pid : all_processes(host)) {
-        if (const auto parent = parent_of(host, pid)) {
-            children.emplace(*parent, pid);
-        }
-    }
-    std::vector<int> unvisited(pids.begin(), pids.end());
-    while (!unvisited.empty()) {
-        const auto [first, last] = children.equal_range(unvisited.back());
-        unvisited.pop_back();
-        for (auto child = first; child != last; ++child) {
-            if (pids.insert(child->second).second) {
-                unvisited.push_back(child->second);
-            }
-        }
-    }
-    return pids;
 }
 
 std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name) {

@@ -2,10 +2,9 @@
 
 // Processes and threads, as /proc lists them. Any of them may be gone by the next call.
 
-#include <gharial/host.hpp>
+#include <gharial/processes.hpp>
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -16,12 +15,8 @@ std::string process_folder(int pid);
 /// Whether /proc belongs to another pid namespace, so that its numbers are not ours.
 bool proc_is_foreign(const Host& host);
 
-/// If not, the kernel gives pid 0, which is the idle task's, for every task outside ours.
-bool sees_every_pid(const Host& host);
-
 std::vector<int> all_processes(const Host& host);
 std::vector<int> threads_of(const Host& host, int pid);
-std::set<int> with_descendants(const Host& host, std::set<int> pids);
 
 /// The first number of a line of /proc/PID/status, such as "Tgid".
 std::optional<std::int64_t> status_number(const Host& host, int pid, std::string_view name);

@@ -25,7 +25,7 @@ void Roster::confine_to(const Cgroup& cgroup) {
 }
 
 void Roster::describe() {
-    if (is_everything_ && !sees_every_pid(host_)) {
+    if (is_everything_ && !is_in_first_pid_namespace(host_)) {
         host_.warn("tasks outside this pid namespace have pid 0 here, so their time shows as [idle]; record from the "
                    "host's namespace (Docker: --pid host)");
     }

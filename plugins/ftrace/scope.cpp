@@ -1,30 +1,9 @@
 #include "plugins/ftrace/scope.hpp"
 
 #include <gharial/parse.hpp>
+#include <gharial/processes.hpp>
 
 namespace gharial::ftrace {
-namespace {
-
-bool is_in_first_pid_namespace(const Host& host) {
-    const auto link = read_link(host, "/proc/self/ns/pid");
-    return !link || *link == "pid:[4026531836]"; // the kernel's fixed number for it
-}
-
-std::multimap<std::int64_t, std::int64_t> children_by_parent(const Host& host) {
-    std::multimap<std::int64_t, std::int64_t> children;
-    for (const std::string& name : list_directory(host, "/proc")) {
-        if (const auto pid = to_integer(name)) {
-            // "PID (NAME) STATE PARENT ...", where NAME may hold anything.
-            const std::string stat = read_text(host, "/proc/" + name + "/stat").value_or("");
-            std::string_view rest = std::string_view(stat).substr(stat.rfind(')') + 1);
-            take_word(rest);
-            children.emplace(to_integer(take_word(rest)).value_or(0), *pid);
-        }
-    }
-    return children;
-}
-
-} // namespace
 
 Scope::Scope(const Host& host, const Request& request, const Settings& settings)
     : host_(host), is_held_(request.launched() && request.pids().size() == 1) {
@@ -39,18 +18,10 @@ Scope::Scope(const Host& host, const Request& request, const Settings& settings)
 
 std::set<std::int64_t> Scope::threads() const {
     std::set<std::int64_t> tids;
-    const auto children = children_by_parent(host_);
-    for (std::vector<std::int64_t> waiting(pids_.begin(), pids_.end()); !waiting.empty();) {
-        const std::int64_t pid = waiting.back();
-        waiting.pop_back();
-        if (!tids.insert(pid).second) {
-            continue;
-        }
+    for (const int pid : with_descendants(host_, {pids_.begin(), pids_.end()})) {
+        tids.insert(pid);
         for (const std::string& name : list_directory(host_, "/proc/" + std::to_string(pid) + "/task")) {
             tids.insert(to_integer(name).value_or(pid));
-        }
-        for (auto child = children.lower_bound(pid); child != children.upper_bound(pid); ++child) {
-            waiting.push_back(child->second);
         }
     }
     return tids;

@@ -1,6 +1,7 @@
 #include "plugins/mali/drm_files.hpp"
 
 #include <gharial/parse.hpp>
+#include <gharial/processes.hpp>
 
 #include <climits>
 #include <ctime>
@@ -8,15 +9,6 @@
 
 namespace gharial::mali {
 namespace {
-
-std::optional<int> parent_of(const Host& host, int pid) {
-    const std::string stat = read_text(host, process_path(pid, "stat")).value_or("");
-    // The name before it may hold anything, brackets included.
-    std::string_view fields = std::string_view(stat).substr(stat.rfind(')') + 1);
-    take_word(fields);
-    const auto parent = to_integer(take_word(fields));
-    return parent ? std::optional(static_cast<int>(*parent)) : std::nullopt;
-}
 
 std::uint64_t thread_cpu_time() {
     timespec time{};

@@ -1,4 +1,6 @@
+#include <gharial/elf_notes.hpp>
 #include <gharial/parse.hpp>
+#include <gharial/processes.hpp>
 
 #include <gtest/gtest.h>
 
@@ -49,6 +51,25 @@ TEST(Parse, CpuLists) {
     EXPECT_EQ(to_cpu_list("\n"), std::vector<int>{});
     for (const char* text : {"2-1", "0,,1", "a", "0-", "0-4000000000"}) {
         EXPECT_EQ(to_cpu_list(text), std::nullopt) << text;
+    }
+}
+
+TEST(Parse, AParentFollowsTheLastBracket) {
+    EXPECT_EQ(parent_in_stat("7 (a) R 9 (b) S 3 7 7\n"), 3);
+    for (const char* text : {"", "7 8 9", "7 (a) S", "7 (a) S -1", "7 (a) S 4294967296"}) {
+        EXPECT_EQ(parent_in_stat(text), std::nullopt) << text;
+    }
+}
+
+TEST(Parse, ABuildIdIsFoundOnlyIfItIsWholeAndGnus) {
+    const auto note = [](const std::string& owner, const std::string& id) {
+        const std::uint32_t header[] = {4, static_cast<std::uint32_t>(id.size()), 3};
+        return std::string(reinterpret_cast<const char*>(header), sizeof header) + owner + '\0' + id;
+    };
+    const std::string notes = note("Xen", "abc") + '\0' + note("GNU", "12345");
+    EXPECT_EQ(build_id_in_notes(notes), "12345");
+    for (std::size_t size = 0; size < notes.size(); ++size) {
+        EXPECT_EQ(build_id_in_notes(std::string_view(notes).substr(0, size)), "") << size;
     }
 }
 
