@@ -9,18 +9,15 @@ void Condenser::condense(std::string_view frames, bool is_flush, const Take& tak
         frames.remove_prefix(frame.size());
         if (!absorb(frame.substr(header_size))) {
             take(frame);
+        } else if (folded_.size() != 0) {
+            // Names go first, or a cut between the two would give these samples the names of other functions.
+            give_symbols(take);
+            take(folded_.contents());
+            folded_.clear();
         }
-        pass_on(take);
     }
-    if (is_flush || symbols_.has_backlog()) {
-        for (std::string lines = symbols_.take_lines(); !lines.empty(); lines = symbols_.take_lines()) {
-            out_.begin_frame(apc::Frame::perf_attrs);
-            out_.p32(0);
-            out_.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
-            out_.cstr(lines);
-            out_.end_frame();
-            pass_on(take);
-        }
+    if (is_flush) {
+        give_symbols(take);
     }
     take(frames);
 }
@@ -31,7 +28,7 @@ bool Condenser::absorb(std::string_view frame) {
         switch (static_cast<apc::Frame>(body.p32())) {
         case apc::Frame::perf_attrs: return absorb_attrs(body);
         case apc::Frame::perf_data:
-            if (folder_.fold(body, out_)) {
+            if (folder_.fold(body, folded_)) {
                 symbols_.note(folder_.new_words());
                 return true;
             }
@@ -58,10 +55,15 @@ bool Condenser::absorb_attrs(Cursor body) {
     }
 }
 
-void Condenser::pass_on(const Take& take) {
-    if (out_.size() != 0) {
-        take(out_.contents());
-        out_.clear();
+void Condenser::give_symbols(const Take& take) {
+    for (std::string lines = symbols_.take_lines(); !lines.empty(); lines = symbols_.take_lines()) {
+        FrameBuffer frame;
+        frame.begin_frame(apc::Frame::perf_attrs);
+        frame.p32(0);
+        frame.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
+        frame.cstr(lines);
+        frame.end_frame();
+        take(frame.contents());
     }
 }
 

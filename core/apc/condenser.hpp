@@ -20,11 +20,11 @@ private:
     /// False if the frame is to be stored as it is.
     bool absorb(std::string_view frame);
     bool absorb_attrs(Cursor body);
-    void pass_on(const Take& take);
+    void give_symbols(const Take& take);
 
     PerfFolder folder_;
     UsedSymbols symbols_;
-    FrameBuffer out_;
+    FrameBuffer folded_;
 };
 
 } // namespace gharial::core

@@ -51,10 +51,6 @@ void UsedSymbols::note(std::span<const std::uint64_t> words) {
     }
 }
 
-bool UsedSymbols::has_backlog() const {
-    return addresses_.size() > most_remembered;
-}
-
 std::string UsedSymbols::take_lines() {
     std::string lines;
     if (wants_all_) {
@@ -67,7 +63,7 @@ std::string UsedSymbols::take_lines() {
     for (; named_ < addresses_.size(); ++named_) {
         take_around(addresses_[named_], lines);
     }
-    if (has_backlog()) {
+    if (addresses_.size() > most_remembered) {
         has_forgotten_ = true;
         addresses_.clear();
         named_ = 0;

@@ -16,8 +16,6 @@ public:
     /// For a capture with addresses that the caller cannot find.
     void want_all() { wants_all_ = true; }
 
-    /// Whether `take_lines` should not be put off.
-    bool has_backlog() const;
     /// Of the symbols that have come to be needed, about a piece at a time. Empty when there are no more.
     std::string take_lines();
 

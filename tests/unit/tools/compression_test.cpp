@@ -247,6 +247,25 @@ TEST(UsedSymbols, NameEachAddressAsAllOfThemDoInAnyOrder) {
     }
 }
 
+TEST(UsedSymbols, PrecedeTheSamplesThatUseThem) {
+    SymbolCase made(4, kernel_base, 60);
+    for (std::size_t index = 0; index < made.addresses.size(); ++index) {
+        made.frames.push_back(made.sample_frame(index));
+    }
+    StoredFrames before_cut;
+    std::size_t samples = 0;
+    for (const std::string& frame : read_back(condensed(made.frames, 1000))) {
+        before_cut.push_back(frame);
+        if (static_cast<apc::Frame>(Cursor(frame).p32()) == apc::Frame::perf_data) {
+            KernelSymbols stored;
+            load_symbols(before_cut, stored);
+            const std::uint64_t address = made.addresses.at(samples++);
+            EXPECT_EQ(stored.find(address).name, made.all.find(address).name);
+        }
+    }
+    EXPECT_EQ(samples, made.addresses.size());
+}
+
 TEST(UsedSymbols, AreAllKeptAfterMoreAddressesThanAreRemembered) {
     SymbolCase made(1, kernel_base, 45'000);
     StoredFrames samples;
