@@ -40,6 +40,17 @@ def strictly_checked(capture):
     return capture
 
 
+def test_a_compressed_capture_from_gatord_gets_one_list_of_kernel_symbols_again(tmp_path):
+    capture = Capture(own_stream=False)
+    capture.kallsyms("ffff0000 T first\n")
+    capture.kallsyms("ffff0100 T second\n")
+    path = capture.write(tmp_path / "a.apc")
+    subprocess.run(["zstd", "-q", "--rm", path / "0000000000"], check=True)
+    tools("export", path, "--format", "apc", "-o", tmp_path / "out.apc")
+    (symbols,) = [frame for frame in frames_in(tmp_path / "out.apc") if b" T " in frame]
+    assert symbols.endswith(b"ffff0000 T first\nffff0100 T second\n\0")
+
+
 def test_it_is_uncompressed_with_only_gatords_streams_and_one_list_of_kernel_symbols(tmp_path):
     capture = varied_capture()
     capture.kallsyms("ffff0000 T first\n")

@@ -14,8 +14,9 @@ namespace {
 
 class FrameCopier {
 public:
-    FrameCopier(const Capture& capture, std::string kernel_symbols, core::FrameSink& file)
-        : index_(capture.index()), kernel_symbols_(std::move(kernel_symbols)), file_(file), streams_(capture, out_) {}
+    FrameCopier(const Capture& capture, bool is_compressed, std::string kernel_symbols, core::FrameSink& file)
+        : index_(capture.index()), has_symbols_in_pieces_(is_compressed || index_.has_own_stream()),
+          kernel_symbols_(std::move(kernel_symbols)), file_(file), streams_(capture, out_) {}
 
     void copy(std::string_view frame, bool is_sound) {
         constexpr std::size_t most_pending = std::size_t{256} << 10U;
@@ -25,7 +26,7 @@ public:
             streams_.take(body.rest());
         } else if (!is_sound) {
             append(salvage_frame(frame, index_));
-        } else if (type == apc::Frame::perf_attrs && index_.has_own_stream() && is_kernel_symbols(body)) {
+        } else if (type == apc::Frame::perf_attrs && has_symbols_in_pieces_ && is_kernel_symbols(body)) {
             append_kernel_symbols();
         } else {
             append(frame);
@@ -76,6 +77,7 @@ private:
     }
 
     const CaptureIndex& index_;
+    bool has_symbols_in_pieces_;
     std::string kernel_symbols_;
     core::FrameSink& file_;
     core::FrameBuffer out_;
@@ -86,9 +88,9 @@ private:
 
 std::set<std::string> copy_plain_frames(const Capture& capture, const std::optional<Damage>& damage,
                                         std::string kernel_symbols, core::FrameSink& file) {
-    FrameCopier copier(capture, std::move(kernel_symbols), file);
     const std::string plain = core::formatted("{}/{}", capture.directory(), apc::data_file);
     const bool is_plain = ::access(plain.c_str(), F_OK) == 0;
+    FrameCopier copier(capture, !is_plain, std::move(kernel_symbols), file);
     const RegularFile data(is_plain ? plain : core::formatted("{}/{}", capture.directory(), apc::compressed_data_file));
     const std::unique_ptr<ByteSource> source = is_plain ? plain_bytes(data) : zstd_bytes(data);
     FrameReader frames(*source);
