@@ -63,6 +63,9 @@ void DataFile::give_back_reserve() {
 }
 
 void DataFile::store(std::string_view data) {
+    if (!failure_ && gate_ && !data.empty()) {
+        failure_ = gate_(data.size());
+    }
     if (failure_) {
         return;
     }

@@ -3,6 +3,7 @@
 #include "core/apc/capture_directory.hpp"
 #include "core/apc/frame_sink.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace gharial::core {
@@ -15,6 +16,10 @@ public:
     /// Throws Error.
     DataFile(const CaptureDirectory& directory, bool compress);
     ~DataFile() override;
+
+    /// Is asked before that many bytes reach the disk. What it returns becomes the file's failure.
+    using Gate = std::function<std::optional<std::string>(std::size_t bytes)>;
+    void set_gate(Gate gate) { gate_ = std::move(gate); }
 
     void write(std::string_view data, Then then) override;
 
@@ -29,6 +34,7 @@ private:
     std::string path_;
     UniqueFd file_;
     std::unique_ptr<Compressor> compressor_;
+    Gate gate_;
     std::uint64_t size_ = 0;
     bool can_reserve_ = false;
     std::uint64_t reserved_to_ = 0;

@@ -11,7 +11,7 @@ DirectoryOutlet::DirectoryOutlet(const Session& session, CaptureDirectory::IfTak
     directory_.copy_images(session.images, session.is_plain ? "" : apc::binaries_folder);
 }
 
-FrameSink& DirectoryOutlet::open(const CaptureInfo& info) {
+DataFile& DirectoryOutlet::open(const CaptureInfo& info) {
     directory_.write_documents(info);
     return file_;
 }

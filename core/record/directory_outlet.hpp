@@ -16,7 +16,7 @@ public:
 
     std::string name() const override { return directory_.path(); }
     bool is_local() const override { return true; }
-    FrameSink& open(const CaptureInfo& info) override;
+    DataFile& open(const CaptureInfo& info) override;
     void check_early_end(const std::string& cause) const override;
     void begin() override { directory_.keep(); }
     std::uint64_t size() const override { return file_.size(); }

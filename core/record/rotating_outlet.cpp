@@ -14,23 +14,16 @@ public:
     void open(const CaptureInfo& info) {
         file_ = &capture_->open(info);
         size_ = documents_size_ = bytes_in_capture(capture_->name());
+        file_->set_gate([this](std::size_t bytes) { return admit(bytes); });
     }
     void keep() { capture_->begin(); }
     bool is_open() const { return file_ != nullptr; }
     bool has_ended() const { return !capture_; }
 
     void write(std::string_view frames, Then then) override {
-        constexpr std::size_t compressors_most = std::size_t{128} << 10; // that it may hold back from earlier writes
-        if (!failure_ && owner_.make_room(frames.size() + (owner_.session_.compress ? compressors_most : 0))) {
-            file_->write(frames, then);
-            size_ = documents_size_ + file_->size();
-            failure_ = file_->failure();
-        } else if (!failure_) {
-            failure_ = formatted("the disk cap of {} has no room for {} beside the captures that are open or locked; "
-                                 "raise --disk-cap{}",
-                                 byte_size_text(owner_.session_.rotation.disk_cap_bytes), capture_->name(),
-                                 owner_.session_.compress ? "" : ", or add --compress");
-        }
+        file_->write(frames, then);
+        size_ = documents_size_ + file_->size();
+        failure_ = file_->failure();
         owner_.failure_ = owner_.failure_ ? owner_.failure_ : failure_;
         if (then == Then::end) {
             end();
@@ -40,6 +33,17 @@ public:
     const std::optional<std::string>& failure() const override { return failure_; }
 
 private:
+    std::optional<std::string> admit(std::size_t bytes) {
+        size_ = documents_size_ + file_->size();
+        if (owner_.make_room(bytes)) {
+            return std::nullopt;
+        }
+        return formatted("the disk cap of {} has no room for {} beside the captures that are open or locked; "
+                         "raise --disk-cap{}",
+                         byte_size_text(owner_.session_.rotation.disk_cap_bytes), capture_->name(),
+                         owner_.session_.compress ? "" : ", or add --compress");
+    }
+
     void end() {
         std::string path = capture_->name();
         file_ = nullptr;
@@ -50,7 +54,7 @@ private:
 
     RotatingOutlet& owner_;
     std::optional<DirectoryOutlet> capture_;
-    FrameSink* file_ = nullptr;
+    DataFile* file_ = nullptr;
     std::uint64_t documents_size_ = 0;
     std::uint64_t size_ = 0;
     std::optional<std::string> failure_;
