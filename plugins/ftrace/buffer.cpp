@@ -94,10 +94,15 @@ Buffer Buffer::share_top(const Folder& top, Ledger& ledger, const Settings& sett
                        " in the top-level buffer; stop that, or take their trace with --set ftrace.keep_existing=true");
         }
     }
+    // A capture that is here already may have taken over a trace that still runs.
+    const bool is_unwanted =
+        !settings.keep_existing && (!ledger.is_held(top_reader) || ledger.is_held("set_event_pid"));
     if (ledger.claim(top_reader, settings.as_text ? ledger.place().name() : "pages") != 0) {
         throw Busy("another capture reads the top-level buffer, and text cannot be shared");
     }
-    return {top, &ledger};
+    Buffer buffer(top, &ledger);
+    buffer.has_unwanted_limits_ = is_unwanted;
+    return buffer;
 }
 
 int Buffer::set(const std::string& file, const std::string& value) {
@@ -121,7 +126,7 @@ int Buffer::set_entries(const std::string& file, const std::string& words, Words
 void Buffer::prepare(const Settings& settings, int cpus) {
     set_clock_and_size(settings, cpus);
     set_options(settings);
-    if (!is_private() && !settings.keep_existing) {
+    if (has_unwanted_limits_) {
         lift_limits();
     }
     if (settings.as_text && !settings.keep_existing) {
@@ -170,13 +175,13 @@ void Buffer::set_options(const Settings& settings) {
 
 // An earlier trace may have left these, and they would drop our events without a count.
 void Buffer::lift_limits() {
-    for (const char* file : {"set_event_pid", "set_event_notrace_pid"}) {
-        set_entries(file, "");
+    set_entries("set_event_notrace_pid", "");
+    if (set_entries("set_event_pid", "") == 0) {
+        // A list whose tasks have all ended looks empty, and lets nothing through.
+        folder_.open("set_event_pid", O_WRONLY | O_TRUNC);
     }
-    // A list whose tasks have all ended looks empty, and lets nothing through.
-    folder_.open("set_event_pid", O_WRONLY | O_TRUNC);
-    if (folder_.has("tracing_cpumask")) {
-        set("tracing_cpumask", mask_of_all(folder_.list("per_cpu").size()));
+    if (const std::size_t cpus = folder_.list("per_cpu").size(); cpus != 0) {
+        set("tracing_cpumask", mask_of_all(cpus));
     }
 }
 

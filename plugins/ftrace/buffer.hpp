@@ -48,6 +48,7 @@ private:
     Ledger* shared_through_;
     File frees_when_closed_;
     bool copies_markers_ = false;
+    bool has_unwanted_limits_ = false;
     bool is_started_ = false;
 };
 

@@ -22,6 +22,9 @@ std::string Folder::setting_in(const std::string& file, std::string_view text) {
         // A filter that was refused is shown with its error, and is not in force.
         return value == "none" || rest.find("parse_error:") != std::string_view::npos ? "0" : std::string(value);
     }
+    if (file.ends_with("tracing_cpumask") && !value.empty()) { // some kernels pad it to NR_CPUS
+        return std::string(value.substr(std::min(value.find_first_not_of("0,"), value.size() - 1)));
+    }
     if (value.find('[') != std::string_view::npos) { // "local [mono] boot"
         take_until(value, '[');
         return std::string(take_until(value, ']'));

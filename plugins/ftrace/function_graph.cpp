@@ -1,5 +1,7 @@
 #include "plugins/ftrace/function_graph.hpp"
 
+#include <algorithm>
+
 namespace gharial::ftrace {
 namespace {
 
@@ -17,12 +19,25 @@ std::string list_problem(const Host& host, const char* option, int error, const 
     return error == 0 ? "" : refused.empty() ? std::string(option) + ": " + error_text(error) : unknown;
 }
 
+bool has_foreign_instance_with_tracer(const Folder& top) {
+    const Words names = top.list("instances");
+    return std::any_of(names.begin(), names.end(), [&top](const std::string& name) {
+        const std::string tracer = top.setting("instances/" + name + "/current_tracer");
+        return !name.starts_with("gharial-") && !tracer.empty() && tracer != "nop";
+    });
+}
+
 // An earlier trace may have left these, and they would drop calls or shorten them.
-void lift_graph_limits(Ledger& ledger, Buffer& buffer) {
-    ledger.set_entries("set_graph_notrace", "");
-    ledger.set("tracing_thresh", "0");
-    ledger.set("options/funcgraph-irqs", "1");
-    ledger.set("options/sleep-time", "1");
+void lift_graph_limits(const Folder& top, Ledger& ledger, Buffer& buffer) {
+    if (has_foreign_instance_with_tracer(top)) {
+        top.host().warn("someone else's instance runs a tracer, so their set_graph_notrace and tracing_thresh stay, "
+                        "and may leave out calls");
+    } else {
+        ledger.set_entries("set_graph_notrace", "");
+        ledger.set("tracing_thresh", "0");
+        ledger.set("options/funcgraph-irqs", "1");
+        ledger.set("options/sleep-time", "1");
+    }
     if (!buffer.is_private()) {
         buffer.set_entries("set_ftrace_notrace", "");
         buffer.set_entries("set_ftrace_notrace_pid", "");
@@ -65,7 +80,7 @@ std::string trace_function_graph(const Folder& top, Ledger& ledger, Buffer& buff
     if (std::string problem = list_problem(top.host(), "graph_filters", error, refused); !problem.empty()) {
         return problem;
     }
-    lift_graph_limits(ledger, buffer);
+    lift_graph_limits(top, ledger, buffer);
     scope.limit_functions(buffer);
     if ((error = buffer.set("current_tracer", "function_graph")) != 0) {
         return "the kernel refused the tracer: " + error_text(error);

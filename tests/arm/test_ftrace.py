@@ -56,6 +56,11 @@ def steps(function):
             {STATE} > after
             for file in graph_notrace ftrace_notrace ftrace_pid ftrace_notrace_pid; do echo > $T/set_$file; done
             echo 0 > $T/tracing_thresh; echo 1 | tee $T/options/sleep-time > $T/options/funcgraph-irqs""",
+        "their_instance": f"""T=/sys/kernel/tracing
+            mkdir $T/instances/theirs; echo {function} > $T/instances/theirs/set_ftrace_filter
+            echo function > $T/instances/theirs/current_tracer; echo 7 > $T/tracing_thresh
+            {RECORD} {graph} cat $T/tracing_thresh
+            echo 0 > $T/tracing_thresh; rmdir $T/instances/theirs""",
         "inherited": f"""T=/sys/kernel/tracing
             for option in block printk-msg-only; do echo 1 > $T/options/$option; done
             {RECORD} -e sched_process_fork --set ftrace.efficient_ftrace=no sh -c "cat $T/instances/*/trace_options"
@@ -163,3 +168,8 @@ def test_tracefs_is_as_before_even_after_a_kill(guest):
 
 def test_another_user_is_told_to_be_root(guest):
     assert "run as root" in guest["nobody"].succeeded().stderr
+
+
+def test_the_threshold_of_a_tracer_in_someone_elses_instance_stays(guest):
+    step = guest["their_instance"].succeeded()
+    assert step.stdout == "7\n" and "someone else's instance runs a tracer" in step.stderr

@@ -136,6 +136,16 @@ def test_a_limit_that_an_earlier_trace_left_is_lifted_and_put_back(lab, lone_buf
     assert forks_of(recorder.capture, target.pid) == 2 and controls(lone_buffer) == before
 
 
+def test_the_limits_of_a_trace_that_was_taken_over_stay_for_a_second_capture(lab, lone_buffer):
+    (lone_buffer / "set_event_pid").write_text("1")
+    (lone_buffer / "set_event").write_text("sched:sched_process_fork")
+    with lab.start("print", "-a", keep_existing="true") as first:
+        seen = lab.folder / "seen"
+        lab.record("print", "-a", "cp", lone_buffer / "set_event_pid", seen)
+        first.end(signal.SIGINT)
+    assert seen.read_text() == "1\n"
+
+
 def test_a_list_of_pids_that_have_all_ended_is_lifted_too(lab, lone_buffer):
     (lone_buffer / "options/event-fork").write_text("1")
     subprocess.run(["sh", "-c", f"echo $$ > {lone_buffer}/set_event_pid"], check=True)
