@@ -49,6 +49,9 @@ bool PerfEvents::declare(const record::PerfEvent& declaration) {
     }
     const Event event{PerfLayout(attr), (declaration.flags & GHARIAL_PERF_SAMPLER) != 0};
     if (!agrees_with_earlier(declaration, event.layout)) {
+        if (const auto earlier = by_number_.find(declaration.event); earlier != by_number_.end()) {
+            earlier->second.takes_ids = false;
+        }
         return false;
     }
     if (declaration.counter != GHARIAL_ALL) {
@@ -69,7 +72,7 @@ void PerfEvents::learn(const Record& record) {
 bool PerfEvents::bind(const record::PerfIds& binding) {
     constexpr std::size_t most_ids = 1 << 22;
     const auto event = by_number_.find(binding.event);
-    if (event == by_number_.end() || by_id_.size() >= most_ids) {
+    if (event == by_number_.end() || !event->second.takes_ids || by_id_.size() >= most_ids) {
         return false;
     }
     const auto has_other_layout = [&](std::uint64_t id) {

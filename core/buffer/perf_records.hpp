@@ -50,6 +50,7 @@ public:
     struct Event {
         PerfLayout layout;
         bool is_sampler = false;
+        bool takes_ids = true; ///< not after its number was declared with another layout
     };
 
     PerfEvents() = default;

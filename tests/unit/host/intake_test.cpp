@@ -141,12 +141,14 @@ TEST_F(PerfIntake, RefusesWhatWouldChangeTheLayoutOfEarlierRecords) {
     ASSERT_TRUE(declares(0, first, 0));
     EXPECT_TRUE(declares(0, first, 0));
     EXPECT_FALSE(declares(0, other));
+    EXPECT_FALSE(passes(RecordType::perf_ids, encode(record::PerfIds{0, {76}}))) << "an id of the refused layout";
+    EXPECT_TRUE(declares(0, first, 0));
     EXPECT_FALSE(declares(1, other, 0));
     EXPECT_FALSE(declares(1, PERF_SAMPLE_IP | PERF_SAMPLE_ID));
     ASSERT_TRUE(declares(1, other));
     EXPECT_TRUE(passes(RecordType::perf_ids, encode(record::PerfIds{0, {77}})));
     EXPECT_FALSE(passes(RecordType::perf_ids, encode(record::PerfIds{1, {77}})));
-    EXPECT_EQ(intake.tally().all_lost(), 4U);
+    EXPECT_EQ(intake.tally().all_lost(), 5U);
 }
 
 TEST_F(PerfIntake, EventsWithoutIdsMustBeAlike) {
