@@ -143,7 +143,7 @@ bool run_provider_records(std::string_view input) {
     }
     intake.end_run(end, destinations);
     intake.report_losses(end, destinations);
-    encoder.finish(end, "the input ended");
+    encoder.finish(end, {.cause = "the input ended"});
 
     test::MemoryCapture capture(frames.contents());
     const auto damage = capture.replay({}).damage;

@@ -65,7 +65,7 @@ public:
                                         &RandomCapture::add_sample, &RandomCapture::add_loss};
             (this->*makers[chance.below(makers.size())])();
         }
-        encoder_.finish(start + time_, "done");
+        encoder_.finish(start + time_, {.cause = "done"});
     }
 
     std::string_view bytes() const { return frames_.contents(); }

@@ -102,7 +102,7 @@ TEST(Rings, BetweenTwoThreadsWhatIsProducedIsStoredOrCountedAsLost) {
             intake.report_losses(time, encoder);
         }
         producer.join();
-        encoder.finish(time, "done");
+        encoder.finish(time, {.cause = "done"});
 
         JobCounter stored;
         EXPECT_FALSE(MemoryCapture(frames.contents()).replay({&stored}).damage);
