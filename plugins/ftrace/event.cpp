@@ -55,11 +55,12 @@ Event* add_event(Events& events, const Folder& top, const std::string& group, co
     std::string_view rest = event.format;
     take_line(rest);
     std::string_view line = take_line(rest);
-    const auto id = take_until(line, ':') == "ID" ? to_unsigned(line) : std::nullopt;
-    if (!id || *id > UINT16_MAX) {
+    const bool names_id = take_until(line, ':') == "ID";
+    const std::uint64_t id = to_unsigned(line).value_or(UINT64_MAX);
+    if (!names_id || id > UINT16_MAX) {
         return nullptr;
     }
-    event.id = static_cast<std::uint32_t>(*id);
+    event.id = static_cast<std::uint32_t>(id);
     return &events.emplace(path, std::move(event)).first->second;
 }
 

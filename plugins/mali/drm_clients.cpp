@@ -49,8 +49,14 @@ std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files() {
     std::map<ClientKey, Sighting> sightings;
     for (const DrmFile& file : finder_.files()) {
         // The descriptor may have been closed, and its number used again, since the search.
-        if (File(host_, process_path(file.pid, "fdinfo/" + file.fd)).read_all(text_) != 0 ||
-            finder_.device_behind(file.pid, file.fd) != file.device) {
+        const int error = File(host_, process_path(file.pid, "fdinfo/" + file.fd)).read_all(text_);
+        if (finder_.device_behind(file.pid, file.fd) != file.device || error == ENOENT) {
+            continue;
+        }
+        if (error != 0) {
+            // It would pass for a new client when it can be read, and all of its past for work in the capture.
+            last_search_.reset();
+            host_.warn("some of the GPU's clients are missed, since their fdinfo cannot be read: " + error_text(error));
             continue;
         }
         ClientUsage usage = parse_fdinfo(text_);

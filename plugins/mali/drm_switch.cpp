@@ -87,9 +87,11 @@ ProfilingSwitch::~ProfilingSwitch() {
 
 void ProfilingSwitch::restore_if_last() const {
     std::string text;
-    if (!set_lock(ledger_, changing, F_WRLCK) || !set_lock(ledger_, in_use, F_WRLCK, F_OFD_SETLK) ||
-        ledger_.read_all(text) != 0) {
+    if (!set_lock(ledger_, changing, F_WRLCK) || !set_lock(ledger_, in_use, F_WRLCK, F_OFD_SETLK)) {
         return;
+    }
+    if (const int error = ledger_.read_all(text)) {
+        throw Trouble::in_step("put " + path_ + " back", error);
     }
     std::string_view lines = text;
     if (const auto earlier = to_unsigned(take_line(lines))) {

@@ -2,7 +2,7 @@
 
 import json
 import os
-import subprocess
+from pathlib import Path
 
 import pytest
 from ftrace_support import CALLS, instances_of
@@ -63,10 +63,11 @@ def assert_samples_add_up(figures, other_records):
 
 
 def assert_nothing_is_left(tracefs, pid):
+    """An isolated provider's instance has another pid in its name, so the test's own ledger is read too."""
     assert not instances_of(tracefs, pid)
-    runtime = os.environ["GHARIAL_RUNTIME_DIR"]
-    left = subprocess.run(["find", runtime, "-name", f"{pid}[-_]*"], capture_output=True, text=True).stdout
-    assert not left
+    runtime = Path(os.environ["GHARIAL_RUNTIME_DIR"])
+    assert not [*runtime.rglob(f"{pid}[-_]*"), *runtime.rglob("*.alive")]
+    assert not any(b"instances/" in ledger.read_bytes() for ledger in runtime.glob("ftrace/changes"))
 
 
 def run_next_capture(folder, *flags):

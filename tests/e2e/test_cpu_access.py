@@ -102,7 +102,7 @@ def test_a_user_is_told_whose_pid_it_is(home, as_nobody):
 def test_the_capability_that_is_named_for_another_users_process_is_enough(public_build, home, as_nobody):
     with waiting_program(public_build / "resident") as target:
         reason = record(home, "-p", target.pid, "-t", 0.1, **as_nobody)["providers"]["cpu_pmu"]["reason"]
-        capability = "+" + reason.rsplit("CAP_", 1)[1].lower()
+        capability = "+" + reason.rsplit("CAP_", 1)[1].split()[0].lower()
         assert capability == "+sys_ptrace", "CAP_PERFMON opens no other user's process before Linux 5.9"
         user = ["--reuid", NOBODY["user"], "--regid", NOBODY["group"], "--clear-groups"]
         granted = ["setpriv", *user, "--inh-caps", capability, "--ambient-caps", capability, as_nobody["program"]]

@@ -58,12 +58,13 @@ def test_the_server_clears_up_and_serves_the_next(tmp_path, tracefs, isolation):
                 ask_for_a_capture(client, "exec sleep 600")
                 if takes_frames:
                     client.take_values(choose(1, 60))
-                    assert instances_of(tracefs, child)
                 helpers = children_of(child)
+                assert not takes_frames or any(instances_of(tracefs, pid) for pid in (child, *helpers))
                 drop(client.socket)
                 wait_until(lambda: not server.children(), "the capture to end", 90)
             assert not any(map(is_running, helpers))
-            assert_nothing_is_left(tracefs, child)
+            for pid in child, *helpers:
+                assert_nothing_is_left(tracefs, pid)
             if takes_frames:
                 part = report(client.save(tmp_path / f"{number}.apc"))
                 assert not part["complete"] and assert_no_value_is_skipped(part) > 0

@@ -59,7 +59,8 @@ def record_everything(folder, form):
 def test_a_cut_keeps_what_came_before_from_every_kind_of_source(tmp_path, form):
     choose = random.Random(1).sample
     seen = check_cuts(record_everything(tmp_path, form), lambda size: [0, size - 1, *choose(range(size), 40)])
-    assert seen[0][1:3] == (901, 30) and seen[-1] == (0, 0, 0, 0)
+    shells_own, annotation_librarys_own = 1, 2
+    assert seen[0][1:3] == (3 * (300 + annotation_librarys_own) + shells_own, 30) and seen[-1] == (0, 0, 0, 0)
     for column in zip(*seen, strict=True):
         assert any(0 < count < column[0] for count in column)
 

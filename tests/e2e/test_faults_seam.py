@@ -43,7 +43,8 @@ class Case:
     def __init__(self, folder, request):
         if self.provider not in STOCK_PROVIDERS:
             pytest.skip(f"{self.provider} is not built")
-        self.folder, self.flags = folder, self.prepare(folder, request)
+        self.folder = folder
+        self.flags = self.prepare(folder, request)
         self.board = [*providers(folder, [self.provider]), *self.root]
         self.found = self.state()
 
@@ -56,6 +57,9 @@ class Case:
 
     def check(self, figures):
         pass
+
+    def run_next_capture(self):
+        run_next_capture(self.folder, *self.board)
 
     def record(self, rules):
         """Returns the exit status, what it said, and each call as (name, whether the fault hit it, path)."""
@@ -201,6 +205,9 @@ class Gpu(Polled):
     def state(self):
         return self.switch.read_text()
 
+    def run_next_capture(self):
+        assert self.record("")[0] == 0
+
 
 def cases(*kinds):
     return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.__name__)
@@ -251,7 +258,7 @@ def check_failure(case, status, said, usual_notes):
     case.check(figures)
     assert case.is_whole(figures) or is_told(figures, case.provider, usual_notes), "data is missing without a word"
     if "put" in said and "back" in said:
-        run_next_capture(case.folder, *case.board)
+        case.run_next_capture()
     case.assert_kernel_is_as_found()
 
 
@@ -289,5 +296,5 @@ def test_sigkill_before_any_write_is_undone_by_the_next_run(tmp_path, request, k
     for _, start in choose_calls(sound_run(case)[0], ["write"], most):
         status, said, _ = case.record(f"{start} signal={signal.SIGKILL:d}")
         assert status == -signal.SIGKILL, said
-        run_next_capture(tmp_path, *case.board)
+        case.run_next_capture()
         case.assert_kernel_is_as_found()
