@@ -6,6 +6,9 @@ namespace gharial::core {
 
 CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, FrameSink& file)
     : file_(file), encoder_(info, start, frames_) {
+    if (file.takes_unpacked_perf_data()) {
+        encoder_.leave_perf_data_unpacked();
+    }
     flush();
 }
 

@@ -1,5 +1,7 @@
 #include "core/apc/condenser.hpp"
 
+#include "core/apc/perf_packer.hpp"
+
 namespace gharial::core {
 
 void Condenser::condense(std::string_view frames, bool is_flush, const Take& take) {
@@ -27,6 +29,7 @@ bool Condenser::absorb(std::string_view frame) {
         Cursor body(frame);
         switch (static_cast<apc::Frame>(body.p32())) {
         case apc::Frame::perf_attrs: return absorb_attrs(body);
+        case apc::Frame::unpacked_perf_data: absorb_unpacked(body); return true;
         case apc::Frame::perf_data:
             if (folder_.fold(body, folded_)) {
                 symbols_.note(folder_.new_words());
@@ -38,6 +41,16 @@ bool Condenser::absorb(std::string_view frame) {
         }
     } catch (const Malformed&) {
         return false; // another agent's frames are kept as they came
+    }
+}
+
+void Condenser::absorb_unpacked(Cursor body) {
+    const std::int32_t cpu = body.p32();
+    if (folder_.fold_unpacked(cpu, body.rest(), folded_)) {
+        symbols_.note(folder_.new_words());
+    } else {
+        PerfPacker().write_frame(cpu, body.rest(), folded_);
+        symbols_.want_all();
     }
 }
 

@@ -19,6 +19,7 @@ public:
 private:
     /// False if the frame is to be stored as it is.
     bool absorb(std::string_view frame);
+    void absorb_unpacked(Cursor body);
     bool absorb_attrs(Cursor body);
     void give_symbols(const Take& take);
 

@@ -23,6 +23,7 @@ public:
 
     void write(std::string_view data, Then then) override;
 
+    bool takes_unpacked_perf_data() const override { return compressor_ != nullptr; }
     std::uint64_t size() const override { return size_; }
     const std::optional<std::string>& failure() const override { return failure_; }
 

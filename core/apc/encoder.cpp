@@ -89,16 +89,12 @@ void Encoder::write_raw(std::int32_t source, const Record& record) {
     const Bytes data = record.payload.subspan(sizeof header);
     const std::string_view text(reinterpret_cast<const char*>(data.data()), data.size());
     const auto cpu = static_cast<std::int32_t>(header.channel);
-    if (record.type == RecordType::perf_data) {
-        out_.begin_frame(apc::Frame::perf_data);
+    if (record.type == RecordType::perf_data && packer_) {
+        packer_->write_frame(cpu, text, out_);
+    } else if (record.type == RecordType::perf_data) {
+        out_.begin_frame(apc::Frame::unpacked_perf_data);
         out_.p32(cpu);
-        const std::size_t length = out_.begin_length();
-        char* out = out_.room(data.size() / 8 * longest_packed);
-        for (std::size_t offset = 0; offset < data.size(); offset += 8) {
-            out = pack(out, load<std::int64_t>(data.data() + offset));
-        }
-        out_.advance(out);
-        out_.end_length(length);
+        out_.bytes(text);
         out_.end_frame();
     } else if (record.type == RecordType::perf_aux) {
         out_.begin_frame(apc::Frame::perf_aux);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/apc/ending.hpp"
+#include "core/apc/perf_packer.hpp"
 #include "core/apc/value_encoder.hpp"
 
 namespace gharial::core {
@@ -15,6 +16,9 @@ public:
 
     void mark_as_dump(std::uint64_t time, std::string_view cause);
     void finish(std::uint64_t time, const apc::Ending& ending);
+
+    /// For a sink that would only unpack them again.
+    void leave_perf_data_unpacked() { packer_.reset(); }
 
 private:
     struct Stream {
@@ -61,6 +65,7 @@ private:
     std::uint64_t start_;
     FrameBuffer& out_;
     OwnWriter own_;
+    std::optional<PerfPacker> packer_{std::in_place};
     std::vector<ValueEncoder> values_; ///< by provider
     std::map<OfSource, std::int32_t> event_keys_;
     std::map<OfSource, Stream> streams_;

@@ -26,7 +26,8 @@ enum class Frame : std::int32_t {
     activity_trace = 13,
     perf_aux = 14,
     perf_sync = 15,
-    folded_perf_data = 60, ///< our own, in a compressed capture
+    folded_perf_data = 60,   ///< our own, in a compressed capture
+    unpacked_perf_data = 61, ///< never stored or sent: a CPU and the kernel's records, on their way to be folded
 };
 
 enum class SummaryMessage : std::int32_t { summary = 1, core_name = 3 };

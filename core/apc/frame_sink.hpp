@@ -19,6 +19,7 @@ public:
     /// Whole frames, each after its length. After a flush, a reader can have all that was written.
     virtual void write(std::string_view frames, Then then) = 0;
 
+    virtual bool takes_unpacked_perf_data() const { return false; }
     virtual std::uint64_t size() const = 0;
     virtual const std::optional<std::string>& failure() const = 0;
 };

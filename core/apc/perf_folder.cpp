@@ -16,6 +16,28 @@ bool PerfFolder::fold(Cursor body, FrameBuffer& out) {
     } catch (const Malformed&) {
         return false;
     }
+    fold_words(cpu_number, out);
+    return true;
+}
+
+bool PerfFolder::fold_unpacked(std::int32_t cpu, std::string_view records, FrameBuffer& out) {
+    word_count_ = records.size() / 8;
+    if (records.size() % 8 != 0 || word_count_ > fold::most_frame_words) {
+        return false;
+    }
+    words_.resize(std::max(words_.size(), word_count_));
+    records.copy(reinterpret_cast<char*>(words_.data()), records.size());
+    for (std::size_t first = 0; first < word_count_; first += words_[first] >> 51U) {
+        const std::size_t size = words_[first] >> 48U;
+        if (size == 0 || size % 8 != 0 || size / 8 > word_count_ - first) {
+            return false;
+        }
+    }
+    fold_words(cpu, out);
+    return true;
+}
+
+void PerfFolder::fold_words(std::int32_t cpu_number, FrameBuffer& out) {
     new_words_.clear();
     times_.clear();
     out.begin_frame(apc::Frame::folded_perf_data);
@@ -30,7 +52,6 @@ bool PerfFolder::fold(Cursor body, FrameBuffer& out) {
     out.end_length(length);
     out.bytes(times_.contents());
     out.end_frame();
-    return true;
 }
 
 bool PerfFolder::unpack_records(Cursor body) {

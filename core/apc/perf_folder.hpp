@@ -13,12 +13,15 @@ class PerfFolder {
 public:
     /// `body` is a perf data frame after its type. False, with nothing written, if it is not whole records.
     bool fold(Cursor body, FrameBuffer& out);
+    /// The same from the kernel's own bytes.
+    bool fold_unpacked(std::int32_t cpu, std::string_view records, FrameBuffer& out);
 
     /// The words of the last frame that no earlier one is known to hold, and its times.
     std::span<const std::uint64_t> new_words() const { return new_words_; }
 
 private:
     bool unpack_records(Cursor body);
+    void fold_words(std::int32_t cpu_number, FrameBuffer& out);
     char* fold_record(std::span<std::uint64_t> record, fold::Cpu& cpu, char* out);
     char* put(std::uint64_t word, char* out);
 

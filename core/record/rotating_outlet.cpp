@@ -29,6 +29,7 @@ public:
             end();
         }
     }
+    bool takes_unpacked_perf_data() const override { return owner_.session_.compress; }
     std::uint64_t size() const override { return size_; }
     const std::optional<std::string>& failure() const override { return failure_; }
 

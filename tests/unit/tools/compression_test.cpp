@@ -1,6 +1,7 @@
 // What a compressed capture stores must read back as what was recorded.
 
 #include "core/apc/condenser.hpp"
+#include "core/apc/perf_packer.hpp"
 #include "core/base/format.hpp"
 #include "tools/capture/cursor.hpp"
 #include "tools/capture/frame_reader.hpp"
@@ -145,6 +146,35 @@ TEST(Folding, GivesBackAnyRecordsExactly) {
         }
         ASSERT_TRUE(read_back(stored) == frames) << "seed " << seed;
     }
+}
+
+TEST(Folding, AndPackingOfTheKernelsOwnBytesGiveWhatPackingEachWordDoes) {
+    std::mt19937_64 random(5);
+    core::PerfPacker packer;
+    core::FrameBuffer packed;
+    core::FrameBuffer unpacked;
+    std::string expected;
+    Words stack;
+    std::uint64_t time = 0;
+    for (int frame = 0; frame < 300; ++frame) {
+        std::vector<Words> records(random() % 30);
+        std::generate(records.begin(), records.end(), [&] { return any_record(random, stack, time); });
+        if (frame % 10 == 0) {
+            records.push_back({PERF_RECORD_SAMPLE | (random() % 2) << 60U, 7}); // its size is wrong
+        }
+        std::string bytes;
+        for (const Words& record : records) {
+            bytes.append(reinterpret_cast<const char*>(record.data()), record.size() * 8);
+        }
+        expected += perf_frame_of(frame % 3, records);
+        packer.write_frame(frame % 3, bytes, packed);
+        unpacked.begin_frame(apc::Frame::unpacked_perf_data);
+        unpacked.p32(frame % 3);
+        unpacked.bytes(bytes);
+        unpacked.end_frame();
+    }
+    EXPECT_TRUE(packed.contents() == expected);
+    EXPECT_TRUE(read_back(condensed({std::string(unpacked.contents())})) == read_back(expected));
 }
 
 TEST(Folding, StoresARepeatedStackInAFewBytes) {
