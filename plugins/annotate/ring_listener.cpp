@@ -34,7 +34,8 @@ void remove_dead_sockets(const std::string& folder_path, const Handle& folder) {
     const Handle probe(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder_path.c_str()), ::closedir);
     while (const dirent* entry = listing ? ::readdir(listing.get()) : nullptr) {
-        if (std::string_view(entry->d_name).ends_with(GHARIAL_LINK_SUFFIX) &&
+        // One whose recorder was killed while starting has no suffix yet.
+        if ((entry->d_type == DT_SOCK || std::string_view(entry->d_name).ends_with(GHARIAL_LINK_SUFFIX)) &&
             with_path(::connect, probe, folder_path, folder, entry->d_name) == ECONNREFUSED) {
             ::unlinkat(folder.fd(), entry->d_name, 0);
         }
