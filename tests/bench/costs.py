@@ -13,6 +13,7 @@ from polling_costs import compare_polling
 from report_costs import compare_reports
 from sampler_costs import compare_sampler
 from sampling_costs import compare_sampling
+from scaling import compare_scales
 from tracing_costs import compare_tracing
 
 
@@ -21,6 +22,7 @@ def main() -> None:
         "sampling": compare_sampling,
         "polling": compare_polling,
         "footprint": measure_footprint,
+        "scaling": compare_scales,
         "tracepoints": compare_tracing,
         "report": lambda rounds, folder: compare_reports(rounds, folder, arguments.keep),
         "annotations": compare_annotations,

@@ -1,12 +1,10 @@
 """What ten times the duration, threads, counters and plugins cost, as ratios of runs that take turns."""
 
-import argparse
 import contextlib
 import json
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -99,10 +97,3 @@ def compare_scales(rounds: int, folder: Path) -> None:
     print("\n| Ten times the work | Larger | Smaller | Ratio: median (range) |\n| --- | --- | --- | --- |")
     for comparison in compare_durations, compare_threads, compare_counters, compare_plugins:
         comparison(rounds, folder)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    with tempfile.TemporaryDirectory() as name:
-        compare_scales(parser.parse_args().rounds, Path(name))
