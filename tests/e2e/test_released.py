@@ -66,7 +66,9 @@ def test_a_v1_session_board_and_events_file(record):
     assert providers["fs_poll"]["isolated"] and not providers["system"]["isolated"]
     assert 0 < counters["pid_headroom"]["max"] < counters["filesystem_pid_max"]["min"]
     assert counters["filesystem_forks"]["sum"] >= 4
-    assert figures["samples"] > 0 and figures["events"]["raw_syscalls/sys_enter"] == 9 + 1 + 2  # the shell's, and the library's
+    assert (
+        figures["samples"] > 0 and figures["events"]["raw_syscalls/sys_enter"] == 9 + 1 + 2
+    )  # the shell's, and the library's
 
 
 @needs_root
