@@ -1,5 +1,7 @@
 """What the workstation's kernel may lack: kprobes, function_graph, synthetic events and Arm's system calls."""
 
+from collections import Counter
+
 import harness
 import pytest
 from rig import ARCHITECTURES, STATIC_GHARIAL, as_nobody, boot
@@ -125,7 +127,7 @@ def test_function_graph_keeps_to_its_depth_and_takes_no_commands(guest):
 def test_function_graph_lifts_an_earlier_traces_limits_and_puts_them_back(guest):
     step = guest["leftovers"]
     entries = listed(step, "funcgraph_entry")
-    assert sum(entry["comm"] == "calls_and_marks" for entry in entries) == 30
+    assert sorted(Counter(entry["tid"] for entry in entries).values()) == [1, 10, 10, 10]  # the first is the shell
     assert step.stdout.split() == ["1", "1"]
     assert (step.folder / "after").read_text() == (step.folder / "before").read_text()
 
