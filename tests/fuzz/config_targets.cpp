@@ -101,7 +101,7 @@ bool run_gatord_flags(std::string_view input) {
     std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
     // getopt may still point into the last run's words. Only a call with optind at 0 makes it forget them.
     optind = 0;
-    ::getopt(1, arguments.data(), "+");
+    static_cast<void>(::getopt(1, arguments.data(), "+"));
     core::parse_gatord_flags(static_cast<int>(words.size()), arguments.data());
     return true;
 }
