@@ -45,7 +45,7 @@ EngineWork work_since(EngineUsage& highest, const EngineUsage& seen, std::uint64
 
 } // namespace
 
-std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files() {
+std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files(std::set<int>& unread_processes) {
     std::map<ClientKey, Sighting> sightings;
     for (const DrmFile& file : finder_.files()) {
         // The descriptor may have been closed, and its number used again, since the search.
@@ -56,6 +56,7 @@ std::map<DrmClients::ClientKey, DrmClients::Sighting> DrmClients::read_files() {
         if (error != 0) {
             // It would pass for a new client when it can be read, and all of its past for work in the capture.
             last_search_.reset();
+            unread_processes.insert(file.pid);
             host_.warn("some of the GPU's clients are missed, since their fdinfo cannot be read: " + error_text(error));
             continue;
         }
@@ -112,7 +113,7 @@ DrmUsage DrmClients::poll() {
     last_search_ = has_searched ? now : last_search_;
 
     DrmUsage usage;
-    const std::map<ClientKey, Sighting> sightings = read_files();
+    const std::map<ClientKey, Sighting> sightings = read_files(usage.unread_processes);
     for (const auto& [key, sighting] : sightings) {
         // One that an earlier search did not find was opened since, so all of its work belongs to the capture.
         Client& client = clients_.try_emplace(key, Client{.last_time = previous_search}).first->second;

@@ -22,6 +22,7 @@ struct DrmUsage {
     std::map<UsageKey, EngineWork> engines;
     std::map<UsageKey, RegionUsage> regions;
     std::set<std::size_t> devices_without_times; ///< they have a client that shows no engine
+    std::set<int> unread_processes;              ///< what they use is not known
 };
 
 /// Follows the open DRM files of a capture's processes. One that several descriptors or processes share counts once.
@@ -47,7 +48,7 @@ private:
     /// The device, and the client's id or else its descriptor.
     using ClientKey = std::pair<std::size_t, std::string>;
 
-    std::map<ClientKey, Sighting> read_files();
+    std::map<ClientKey, Sighting> read_files(std::set<int>& unread_processes);
     static void account(std::size_t device, const ClientUsage& seen, std::uint64_t now, Client& client,
                         DrmUsage& usage);
 

@@ -44,7 +44,7 @@ public:
             add_engines(usage);
             explain_missing_times(usage);
             add_memory(usage);
-            end_absent_levels();
+            end_absent_levels(usage.unread_processes);
             name_processes();
         }
         for (std::size_t device = 0; chosen_[drm_frequency] && device < devices_.size(); ++device) {
@@ -164,12 +164,15 @@ private:
     }
 
     /// A process that has closed the device uses none of it. An engine's line goes on at zero, to keep its mean true.
-    void end_absent_levels() {
+    void end_absent_levels(const std::set<int>& unread) {
         for (const Series& series : last_levels_) {
             const auto& [counter, instance, pid] = series;
             if (!levels_.contains(series)) {
-                values_.push_back(of_task(integer_value(counter, 0, instance), pid));
-                if (pid == 0) {
+                const bool is_unknown = pid == 0 ? !unread.empty() : unread.contains(pid);
+                const gharial_value value =
+                    is_unknown ? missing_value(counter, instance) : integer_value(counter, 0, instance);
+                values_.push_back(of_task(value, pid));
+                if (pid == 0 || is_unknown) {
                     levels_.insert(series);
                 }
             }
