@@ -197,7 +197,7 @@ def provider_messages():
     return (
         message(hello, struct.pack("<I", 2))
         + message(log, bytes(4) + counted("a line"))
-        + message(loaded, ok + counted("Acme") + counted("1") + bytes(8) + listed(*options))
+        + message(loaded, ok + counted("Acme") + counted("1") + bytes(12) + listed(*options))
         + message(described, ok + ok + pairs + pairs + listed(bytes(4) + counted("A53") + counted("little")))
         + message(opened, ok + struct.pack("<d", 10) + listed(bytes(8) + counted("")) + bytes(8) + pairs)
     )

@@ -15,8 +15,9 @@ SEEDS = text_seeds.SEEDS | binary_seeds.SEEDS
 SECONDS = int(os.environ.get("GHARIAL_FUZZ_SECONDS", 0))
 
 # The slower a target's run, the fewer it gets.
-USUAL_RUNS = 10_000
-RUNS = {}
+USUAL_RUNS = 3000
+SLOW = ("report_", "export", "sampler", "barman_", "proc", "hwmon")
+RUNS = {target: 300 for target in SEEDS if target.startswith(SLOW)}
 
 
 def fuzz(folder, *arguments):

@@ -35,7 +35,7 @@ client_timeout: 5m
 plugin_directories: [plugins]
 providers:
   mali: {enabled: false}
-  acme: {isolation: process, rate: 1kHz, buffer: 1M, user: me, memory: 1G, restarts: 2, options: {device: /dev/a}}
+  acme: {isolation: process, rate: 1kHz, buffer: 1M, user: me, process_memory: 1G, restarts: 2, options: {a: b}}
 """
 PROVIDER_EVENTS = """\
 <events>
@@ -145,7 +145,8 @@ SEEDS = {
     "regex": ["^a[^b-d[:digit:]]*(x|y{2,3})+\\b.?$\naeyyx ", "MemFree: +([0-9]+)\nMemFree:  12 kB"],
     "gatord_flags": [
         lines("-o a.apc -S no -r high -t 5 -C A_cnt0:0x11,b -Z 16 --set a.b=c --app make -j8"),
-        lines("-p uds -a -X spe:events=1,2:ops=LD,ST:min_latency=5:inv -F 1000 --pid=1,2"),
+        lines("-o a.apc -X spe:events=1,2:ops=LD,ST:min_latency=5:inv -F 1000 --pid=1,2"),
+        lines("-p uds -a"),
     ],
     "barman_config": [(SOURCE / "tests/barman/barman.xml").read_text()],
     "wire_session": [
