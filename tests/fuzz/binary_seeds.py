@@ -151,7 +151,6 @@ def sampler_file():
             link_record(sampler.FROM, 100, struct.pack("<i", 100)),
             link_record(sampler.READINGS, 9, readings),
             link_record(sampler.CALLS, 0, words(1000, START, 4000, START + 3 * MS, 0, *slots)),
-            link_record(sampler.FROM, 0, struct.pack("<i", 100)),
             link_record(sampler.END, 0, words(0)),
         ]
     )
