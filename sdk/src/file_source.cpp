@@ -67,6 +67,10 @@ int FileSource::open(const Host& host, std::uint64_t now) {
         return ENODEV;
     }
     file_ = File(host, path_);
+    // An open that waits for the table of descriptors to grow goes by the old limit, though another thread raised it.
+    if (file_.error() == EMFILE) {
+        file_ = File(host, path_);
+    }
     if (!file_) {
         return file_.error();
     }
