@@ -24,7 +24,9 @@ SOURCES = ["-e", "syscall/getppid,sched_process_exec", "-C", "Linux_*"]
 
 
 def family_of(pid: int) -> list[int]:
-    children = subprocess.run(["pgrep", "--runstates", "R,S,D", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+    children = subprocess.run(
+        ["pgrep", "--runstates", "R,S,D", "-P", str(pid)], capture_output=True, text=True
+    ).stdout.split()
     return [pid, *map(int, children)]
 
 
