@@ -39,3 +39,8 @@ cp /opt/bin/three_quarters sysroot/opt/bin
 for capture in *.apc *.sampler; do
     "$build/bin/gharial" report --json --sysroot sysroot "$capture" >"$capture.json"
 done
+# Only the machine that made a capture can name the functions of its vdso.
+if grep -l '\[vdso\]' ./*.json; then
+    echo "record.sh: those have samples in the vdso; run it again" >&2
+    exit 1
+fi
