@@ -13,8 +13,9 @@ CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, Frame
 }
 
 void CaptureWriter::take(std::int32_t source, const Record& record) {
-    // The file system's cost for each byte falls up to this size, since it can use larger pages.
-    constexpr std::size_t batch_size = std::size_t{512} << 10;
+    // The file system's cost for each byte falls up to the larger size, since it can use larger pages. A compressor
+    // does better with frames that are still in the cache.
+    const std::size_t batch_size = (file_.takes_unpacked_perf_data() ? 32 : 512) << 10;
     encoder_.take(source, record);
     if (frames_.size() >= batch_size) {
         pass_on(FrameSink::Then::more);

@@ -71,11 +71,7 @@ bool Condenser::absorb_attrs(Cursor body) {
 void Condenser::give_symbols(const Take& take) {
     for (std::string lines = symbols_.take_lines(); !lines.empty(); lines = symbols_.take_lines()) {
         FrameBuffer frame;
-        frame.begin_frame(apc::Frame::perf_attrs);
-        frame.p32(0);
-        frame.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
-        frame.cstr(lines);
-        frame.end_frame();
+        write_kallsyms_frame(lines, frame);
         take(frame.contents());
     }
 }

@@ -1,5 +1,6 @@
 #include "core/apc/encoder.hpp"
 
+#include "core/apc/kallsyms.hpp"
 #include "core/apc/summary.hpp"
 
 #include <gharial/abi/ext/perf.h>
@@ -284,9 +285,7 @@ void Encoder::write(std::int32_t /*source*/, const record::KernelSymbols& symbol
     }
     const bool is_last = symbols.lines.empty();
     if (info_.is_plain ? is_last && !kernel_symbols_.empty() : !is_last) {
-        begin_attrs(AttrsMessage::kallsyms);
-        out_.cstr(info_.is_plain ? kernel_symbols_ : symbols.lines);
-        out_.end_frame();
+        write_kallsyms_frame(info_.is_plain ? kernel_symbols_ : symbols.lines, out_);
         std::string().swap(kernel_symbols_);
     }
 }

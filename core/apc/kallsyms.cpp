@@ -57,4 +57,12 @@ std::optional<KernelSymbol> parse_kernel_symbol(std::string_view line) {
     return KernelSymbol{*address, type[0], line};
 }
 
+void write_kallsyms_frame(std::string_view lines, FrameBuffer& out) {
+    out.begin_frame(apc::Frame::perf_attrs);
+    out.p32(0);
+    out.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
+    out.cstr(lines);
+    out.end_frame();
+}
+
 } // namespace gharial::core

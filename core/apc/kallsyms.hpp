@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/apc/frame_buffer.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -17,5 +19,7 @@ struct KernelSymbol {
 
 /// Nothing for a line that names no place in the kernel.
 std::optional<KernelSymbol> parse_kernel_symbol(std::string_view line);
+
+void write_kallsyms_frame(std::string_view lines, FrameBuffer& out);
 
 } // namespace gharial::core

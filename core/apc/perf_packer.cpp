@@ -1,5 +1,7 @@
 #include "core/apc/perf_packer.hpp"
 
+#include "core/base/fields.hpp"
+
 #include <linux/perf_event.h>
 
 #include <algorithm>
@@ -8,9 +10,7 @@ namespace gharial::core {
 namespace {
 
 std::int64_t perf_word(std::string_view bytes, std::size_t place) {
-    std::int64_t word = 0;
-    std::memcpy(&word, bytes.data() + place * sizeof word, sizeof word);
-    return word;
+    return load<std::int64_t>(reinterpret_cast<const std::byte*>(bytes.data()) + place * sizeof(std::int64_t));
 }
 
 } // namespace

@@ -15,7 +15,9 @@ struct RingHeader {
     alignas(64) std::atomic<std::uint64_t> written; ///< bytes ever committed
     /// Totals by apc::LossCause, kept here so that a full ring cannot lose the count too.
     std::atomic<std::uint64_t> lost[apc::loss_cause_count];
-    std::atomic<std::uint64_t> read_began;           ///< 0 between reads
+    std::atomic<std::uint64_t> read_began; ///< 0 between reads
+    std::atomic<std::uint64_t>
+        rewound_at; ///< `written`, when the writer last left an empty ring's middle for its start
     alignas(64) std::atomic<std::uint64_t> consumed; ///< bytes ever read
     std::atomic<std::uint32_t> wake_sent;
     std::atomic<std::uint32_t> closed; ///< the reader takes no more
@@ -23,7 +25,8 @@ struct RingHeader {
 // The two sides may differ in word size.
 static_assert(sizeof(RingHeader) == 128 && std::atomic<std::uint64_t>::is_always_lock_free);
 static_assert(offsetof(RingHeader, lost) == 8 && offsetof(RingHeader, read_began) == 40 &&
-              offsetof(RingHeader, consumed) == 64 && offsetof(RingHeader, closed) == 76);
+              offsetof(RingHeader, rewound_at) == 48 && offsetof(RingHeader, consumed) == 64 &&
+              offsetof(RingHeader, closed) == 76);
 
 /// The mapping of one ring. Pages cost nothing until they are used.
 class RingMemory {

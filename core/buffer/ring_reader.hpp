@@ -25,6 +25,9 @@ public:
         if (written - consumed_ > capacity_) {
             return false;
         }
+        if (header.rewound_at.load(std::memory_order_relaxed) == consumed_) {
+            offset_ = 0;
+        }
         while (consumed_ != written) {
             const std::byte* start = memory_->data() + offset_;
             const auto record = load<RecordHeader>(start);

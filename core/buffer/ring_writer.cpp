@@ -16,6 +16,12 @@ void RingWriter::wake_reader() {
     }
 }
 
+void RingWriter::rewind() {
+    header_.rewound_at.store(written_, std::memory_order_relaxed); // the next record's release carries it
+    consumed_ = written_;
+    offset_ = 0;
+}
+
 bool RingWriter::make_room(std::size_t needed, WhenFull when_full) {
     if (needed > capacity_) {
         return false;

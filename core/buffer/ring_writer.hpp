@@ -16,6 +16,9 @@ public:
     /// Room for a payload, or null. A wait ends when the reader closes the ring.
     std::byte* reserve(std::size_t size, WhenFull when_full) {
         const std::size_t needed = stored_size(size);
+        if (offset_ >= rewind_beyond && header_.consumed.load(std::memory_order_acquire) == written_) {
+            rewind();
+        }
         if (offset_ + needed > capacity_ || written_ + needed - consumed_ > capacity_) [[unlikely]] {
             if (!make_room(needed, when_full)) {
                 return nullptr;
@@ -54,6 +57,9 @@ public:
     void set_read_began(std::uint64_t time) { header_.read_began.store(time, std::memory_order_relaxed); }
 
 private:
+    /// An empty ring starts again, so that pages which only a stalled reader needs are never touched.
+    static constexpr std::size_t rewind_beyond = 32 << 10;
+
     void publish(RecordType type, std::size_t size) {
         const RecordHeader record{static_cast<std::uint32_t>(size), type};
         std::memcpy(data_ + offset_, &record, sizeof record);
@@ -62,6 +68,7 @@ private:
         header_.written.store(written_, std::memory_order_release);
     }
 
+    void rewind();
     bool make_room(std::size_t needed, WhenFull when_full);
     bool await_free(std::size_t bytes, WhenFull when_full);
     void wake_if_filling();

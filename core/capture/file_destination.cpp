@@ -6,17 +6,27 @@
 namespace gharial::core {
 
 StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_t start, FrameSink& file,
-                                           const std::string& root, int wake_fd)
+                                           const std::string& root, int wake_fd,
+                                           std::unique_ptr<KernelSymbolsThread> begun)
     : file_(file), writer_(info, start, file) {
     if (info.wants_kernel_symbols) {
-        symbols_.emplace(root, wake_fd);
+        symbols_ = begun ? std::move(begun) : std::make_unique<KernelSymbolsThread>(root, wake_fd);
     }
 }
 
-std::optional<apc::Ending> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {
-    if (symbols_) {
-        symbols_->drain(writer_);
+void StreamingDestination::take_symbols() {
+    if (symbols_ && symbols_->drain(writer_)) {
+        symbols_.reset();
     }
+}
+
+void StreamingDestination::begin() {
+    writer_.flush();
+    take_symbols(); // the wait for the providers to start may have used up their wake-up
+}
+
+std::optional<apc::Ending> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {
+    take_symbols();
     if (is_tick) {
         writer_.flush();
     }

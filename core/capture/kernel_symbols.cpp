@@ -14,7 +14,8 @@ namespace gharial::core {
 namespace {
 
 constexpr std::size_t piece_size = std::size_t{48} << 10;
-constexpr std::size_t symbols_ring_size = 8 * piece_size;
+/// Holds what the kernel prints while the providers open.
+constexpr std::size_t symbols_ring_size = 20 * piece_size;
 
 void read_build_ids(const std::string& root, RecordSink& sink) {
     const auto add = [&](std::string_view module, const std::string& path) {
@@ -72,6 +73,9 @@ std::optional<std::string> read_kallsyms(const std::string& root, RecordSink& si
     return std::nullopt;
 }
 
+/// The reader has gone, so the rest need not be printed.
+struct Unwanted : std::exception {};
+
 class RingSink final : public RecordSink {
 public:
     explicit RingSink(RingWriter ring) : ring_(std::move(ring)) {}
@@ -80,6 +84,8 @@ public:
         if (std::byte* room = ring_.reserve(record.payload.size(), WhenFull::wait)) {
             std::memcpy(room, record.payload.data(), record.payload.size());
             ring_.commit(record.type, record.payload.size());
+        } else {
+            throw Unwanted();
         }
     }
 
@@ -101,8 +107,12 @@ KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)
     : memory_(RingMemory::create(symbols_ring_size)), ring_(memory_, symbols_ring_size),
       thread_([this, root = std::move(root), wake_fd] {
           RingSink sink(RingWriter(memory_, symbols_ring_size, wake_fd));
-          read_kernel_symbols(root, sink);
-          is_done_ = true;
+          try {
+              read_kernel_symbols(root, sink);
+              is_done_ = true;
+          } catch (const Unwanted&) {
+              return;
+          }
       }) {}
 
 KernelSymbolsThread::~KernelSymbolsThread() {
@@ -110,16 +120,16 @@ KernelSymbolsThread::~KernelSymbolsThread() {
     thread_.join();
 }
 
-void KernelSymbolsThread::drain(RecordSink& sink) {
+bool KernelSymbolsThread::drain(RecordSink& sink) {
+    const bool was_done = is_done_;
     ring_.drain([&](const Record& record) { sink.take(apc::no_provider, record); });
+    return was_done;
 }
 
 void KernelSymbolsThread::finish(RecordSink& sink) {
-    while (!is_done_) {
-        drain(sink);
-        ::usleep(1000);
+    while (!drain(sink)) {
+        ::usleep(500);
     }
-    drain(sink);
 }
 
 } // namespace gharial::core

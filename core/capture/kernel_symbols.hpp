@@ -16,7 +16,8 @@ public:
     KernelSymbolsThread(std::string root, int wake_fd);
     ~KernelSymbolsThread();
 
-    void drain(RecordSink& sink);
+    /// True once all has been handed over.
+    bool drain(RecordSink& sink);
     /// Waits for the rest.
     void finish(RecordSink& sink);
 

@@ -3,6 +3,7 @@
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
 #include "core/capture/memory_budget.hpp"
+#include "core/config/values.hpp"
 
 #include <gharial/abi/provider.h>
 #include <gharial/runtime_directory.hpp>
@@ -29,7 +30,7 @@ double rate_for(Provider& provider, const Session& session) {
     }
     // A plugin may give any number, so it gets the range that users have.
     const double wish = provider.about.default_rate;
-    return asked.value_or(limit.value_or(wish > 0 ? std::clamp(wish, 0.001, 100'000.0) : usual_rate));
+    return asked.value_or(limit.value_or(wish > 0 ? std::clamp(wish, slowest_rate, fastest_rate) : usual_rate));
 }
 
 /// Nothing for a provider that captures can share, or where there is no place for locks.

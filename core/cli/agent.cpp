@@ -1,6 +1,7 @@
 #include "core/cli/agent.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/cli/serve.hpp"
 #include "core/cli/setup.hpp"
 #include "core/gatord/gatord.hpp"
@@ -87,7 +88,7 @@ int run_agent(int argc, char** argv, std::shared_ptr<SystemCalls> calls) {
         return arguments ? run_verb(*arguments, std::move(calls), console) : 0;
     } catch (const std::exception& error) {
         console.say(error.what());
-        return 1;
+        return exit_status_for(error);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "core/cli/arguments.hpp"
 
 #include "core/base/console.hpp"
-#include "core/base/error.hpp"
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -95,16 +95,16 @@ void add_record(CLI::App& verb, Arguments& to) {
 
 void check_other_machines(const Arguments& given) {
     if ((given.remote && (given.ssh || given.adb)) || (given.ssh && given.adb)) {
-        throw Error("give only one of --remote, --ssh and --adb");
+        throw UsageError("give only one of --remote, --ssh and --adb");
     }
     if (!given.ssh && !given.ssh_options.empty()) {
-        throw Error("--ssh-option needs --ssh");
+        throw UsageError("--ssh-option needs --ssh");
     }
     if (!given.adb && (given.serial || given.activity || given.activity_arguments)) {
-        throw Error("--serial, --activity and --activity-args need --adb");
+        throw UsageError("--serial, --activity and --activity-args need --adb");
     }
     if (!given.ssh && !given.adb && given.agent) {
-        throw Error("--agent needs --ssh or --adb");
+        throw UsageError("--agent needs --ssh or --adb");
     }
 }
 
@@ -165,17 +165,17 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const auto verbs = app.get_subcommands();
-        throw Error(
+        throw UsageError(
             formatted("{}; see `gharial {}--help`", error.what(), verbs.empty() ? "" : verbs[0]->get_name() + " "));
     }
     if (has_command) {
         arguments.command.insert(arguments.command.end(), arguments.command.empty() ? separator + 1 : separator, end);
         if (arguments.command.empty()) {
-            throw Error("no command follows --");
+            throw UsageError("no command follows --");
         }
     }
     if (!record && !list && !doctor && !serve) {
-        throw Error("give a command first; see `gharial --help`");
+        throw UsageError("give a command first; see `gharial --help`");
     }
     using Verb = Arguments::Verb;
     arguments.verb = list ? Verb::list : doctor ? Verb::doctor : serve ? Verb::serve : Verb::record;

@@ -1,6 +1,7 @@
 #include "core/cli/serve.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/input/words.hpp"
 #include "core/serve/server.hpp"
 #include "core/wire/sockets.hpp"
@@ -41,7 +42,7 @@ void open_listeners(Listeners& listeners, const Arguments& arguments) {
     listeners.take_activated();
     try {
         for (const std::string& text : arguments.listen) {
-            listeners.listen_on(parse_address(text, {"--listen"}));
+            listeners.listen_on(from_command_line([&] { return parse_address(text, {"--listen"}); }));
         }
         if (listeners.streams().empty()) {
             listeners.listen_on(wire::usual_socket());
@@ -54,7 +55,7 @@ void open_listeners(Listeners& listeners, const Arguments& arguments) {
     if (arguments.discovery) {
         listeners.answer_searches();
         if (listeners.beacons().empty()) {
-            throw Error("--discovery needs a TCP address; add --listen :PORT");
+            throw UsageError("--discovery needs a TCP address; add --listen :PORT");
         }
     }
 }
@@ -67,7 +68,7 @@ int run_serve(const Environment& environment, const Session& session, const Argu
     const ServerParts parts{environment, policy, signals, console};
     if (arguments.stdio) {
         if (!arguments.listen.empty() || arguments.discovery) {
-            throw Error("--stdio opens no socket, so it cannot go with --listen or --discovery");
+            throw UsageError("--stdio opens no socket, so it cannot go with --listen or --discovery");
         }
         return serve_standard_streams(parts) ? 0 : 1;
     }

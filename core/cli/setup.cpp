@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/config/values.hpp"
 #include "core/host/common_flags.hpp"
 
@@ -146,19 +147,7 @@ void apply_rotation_flags(const Arguments& arguments, Session& session) {
     }
 }
 
-} // namespace
-
-Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls) {
-    return load_environment({arguments.board, arguments.root, arguments.plugin_directories}, session, std::move(calls));
-}
-
-Session make_session(const Arguments& arguments, Notes& notes) {
-    Session session;
-    for (const std::string& path : arguments.sessions) {
-        for (std::string& warning : apply_session_file(path, session)) {
-            notes.add(std::move(warning));
-        }
-    }
+void apply_flags(const Arguments& arguments, Session& session) {
     apply_flag(arguments.output, "-o", filled_text, session.output);
     session.compress = session.compress || arguments.compress;
     session.events_files.insert(session.events_files.end(), arguments.events_files.begin(),
@@ -173,6 +162,22 @@ Session make_session(const Arguments& arguments, Notes& notes) {
     apply_provider_flags(arguments, session);
     apply_buffer_flags(arguments, session);
     apply_rotation_flags(arguments, session);
+}
+
+} // namespace
+
+Environment make_environment(const Arguments& arguments, const Session& session, std::shared_ptr<SystemCalls> calls) {
+    return load_environment({arguments.board, arguments.root, arguments.plugin_directories}, session, std::move(calls));
+}
+
+Session make_session(const Arguments& arguments, Notes& notes) {
+    Session session;
+    for (const std::string& path : arguments.sessions) {
+        for (std::string& warning : apply_session_file(path, session)) {
+            notes.add(std::move(warning));
+        }
+    }
+    from_command_line([&] { apply_flags(arguments, session); });
     return session;
 }
 

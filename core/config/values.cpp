@@ -95,8 +95,8 @@ std::uint64_t parse_bytes(std::string_view text, std::string_view what, const Or
 
 double parse_rate(std::string_view text, std::string_view what, const Origin& origin) {
     const std::optional<double> rate = to_hertz(text);
-    if (!rate || *rate < 0.001 || *rate > 100'000) {
-        refuse_value(text, what, "reads a second, from 0.001 to 100000", origin);
+    if (!rate || *rate < slowest_rate || *rate > fastest_rate) {
+        refuse_value(text, what, formatted("reads a second, from {:g} to {:g}", slowest_rate, fastest_rate), origin);
     }
     return *rate;
 }

@@ -18,7 +18,9 @@ double parse_real(std::string_view text, std::string_view what, const Origin& or
 double parse_seconds(std::string_view text, std::string_view what, const Origin& origin);
 /// "4096", "512K", "64MiB", "1G": always powers of 1024.
 std::uint64_t parse_bytes(std::string_view text, std::string_view what, const Origin& origin);
-/// Reads a second, from 0.001 to 100000.
+constexpr double slowest_rate = 0.001;
+constexpr double fastest_rate = 100'000;
+/// Reads a second, within those.
 double parse_rate(std::string_view text, std::string_view what, const Origin& origin);
 /// Samples a second, or gatord's none, low, normal and high.
 std::int64_t parse_sample_rate(std::string_view text, std::string_view what, const Origin& origin);

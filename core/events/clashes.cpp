@@ -14,16 +14,12 @@ namespace {
 
 using NameSet = std::set<std::string>; ///< in lower case
 
-std::string lower_value(const XmlElement& element, std::string_view attribute) {
-    return lower_case(trim(element.find(attribute).value_or("")));
-}
-
 NameSet counter_names_in(const std::vector<EventsDocument>& documents) {
     NameSet names;
     for (const EventsDocument& document : documents) {
         const auto take = [&](const XmlElement& element) {
             if (element.name == "event") {
-                names.insert(lower_value(element, "counter"));
+                names.insert(key_of(element, "counter"));
             } else if (element.name == "counter_set" && names.size() <= most_counters) { // the merge refuses more
                 for (const CounterInfo& slot : read_counter_set(element, {document.source, element.line})) {
                     names.insert(lower_case(slot.name));
@@ -40,7 +36,7 @@ NameSet counter_names_in(const std::vector<EventsDocument>& documents) {
 
 /// Empty unless it is a slot.
 std::string set_holding(const CounterInfo& counter) {
-    return counter.is_slot ? lower_value({.attributes = counter.attributes}, "name") : std::string();
+    return counter.is_slot ? key_of({.attributes = counter.attributes}, "name") : std::string();
 }
 
 struct Dropped {
@@ -73,13 +69,13 @@ Dropped find_dropped(const MergedEvents& events, const NameSet& wanted, const st
 
 void drop_elements(XmlElement& root, const Dropped& dropped) {
     const auto is_dropped = [&](const XmlElement& element) {
-        return (element.name == "event" && dropped.counters.contains(lower_value(element, "counter"))) ||
-               (element.name == "counter_set" && dropped.sets.contains(lower_value(element, "name")));
+        return (element.name == "event" && dropped.counters.contains(key_of(element, "counter"))) ||
+               (element.name == "counter_set" && dropped.sets.contains(key_of(element, "name")));
     };
     std::erase_if(root.children, is_dropped);
     for (XmlElement& category : root.children) {
         std::erase_if(category.children, is_dropped);
-        if (dropped.sets.contains(lower_value(category, "counter_set"))) {
+        if (dropped.sets.contains(key_of(category, "counter_set"))) {
             std::erase_if(category.attributes, [](const auto& attribute) { return attribute.first == "counter_set"; });
             std::erase_if(category.children,
                           [](const XmlElement& child) { return child.name == "event" && !child.find("counter"); });

@@ -135,6 +135,10 @@ void read_formula(const XmlElement& event, CounterInfo& counter) {
 
 } // namespace
 
+std::string key_of(const XmlElement& element, std::string_view attribute) {
+    return lower_case(trim(element.find(attribute).value_or("")));
+}
+
 bool is_cycle_counter(std::string_view name) {
     return lower_case(name).ends_with("_ccnt");
 }

@@ -7,6 +7,9 @@
 
 namespace gharial::core {
 
+/// An attribute as it is compared: without case or the space around it. Empty if it is absent.
+std::string key_of(const XmlElement& element, std::string_view attribute);
+
 /// The one kind of fixed counter that has an event code in a category of slots.
 bool is_cycle_counter(std::string_view name);
 

@@ -15,10 +15,6 @@
 namespace gharial::core {
 namespace {
 
-std::string key_of(const XmlElement& element, std::string_view attribute) {
-    return lower_case(trim(element.find(attribute).value_or("")));
-}
-
 /// What is replaced keeps its place, without a name, until the merge ends: so no index goes stale.
 class Merger {
 public:

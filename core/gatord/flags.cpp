@@ -145,7 +145,7 @@ void take_provider_flag(const GivenFlag& flag, GatordFlags& flags) {
     case 'D': share("kernel_annotations", "false"); break;
     case 'Y': share("off_cpu", is_yes(flag) ? "true" : "false"); break;
     case 'f': share("efficient_ftrace", is_yes(flag) ? "true" : "false"); break;
-    case 'I': share("inherit", word_of(flag, {"yes", "no", "poll", "experimental"})); break;
+    case 'I': share("inherit", word_of(flag, {"yes", "no", "poll", "experimental"}) == "no" ? "false" : "true"); break;
     case 'N': share("pmu_counters", std::to_string(number_of(flag, 1, INT32_MAX))); break;
     case 'P': share("pmus_xml", text_of(flag)); break;
     case 'Z': share("ring_pages", std::to_string(ring_pages_of(flag))); break;

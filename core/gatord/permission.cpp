@@ -4,11 +4,9 @@
 #include "core/capture/opening.hpp"
 #include "core/capture/watched_processes.hpp"
 #include "core/gatord/sessions.hpp"
+#include "core/serve/trial.hpp"
 
 #include <gharial/abi/host.h>
-
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -73,29 +71,20 @@ bool offers_spe(const XmlElement& events) {
 
 void refuse_unless_permitted(const Environment& environment, const GatordFlags& flags, const Session& session,
                              Console& console) {
-    // In a child, so that no provider's code or raised limit stays in this process.
-    auto [ours, theirs] = Channel::make_sockets();
-    const pid_t pid = ::fork();
-    if (pid < 0) {
-        throw system_failure("cannot start a process", errno);
-    }
-    if (pid == 0) {
+    try_in_child([&] {
+        std::string refusal;
         try {
             console.set_listener([](std::string_view /*line*/) { return true; });
             Session wanted = session;
             apply_gatord_flags(flags, wanted);
-            Channel(std::move(theirs)).send(message::Log{0, try_sampling(environment, wanted, console)});
+            refusal = try_sampling(environment, wanted, console);
         } catch (const std::exception&) {
-            ::_exit(1); // the capture meets the same fault, and reports it
+            return; // the capture meets the same fault, and reports it
         }
-        ::_exit(0);
-    }
-    theirs.reset();
-    const auto said = Channel(std::move(ours)).receive(never);
-    ::waitpid(pid, nullptr, 0);
-    if (const auto refusal = said ? said->as<message::Log>() : std::nullopt; refusal && !refusal->text.empty()) {
-        throw Error(refusal->text);
-    }
+        if (!refusal.empty()) {
+            throw Error(refusal);
+        }
+    });
 }
 
 } // namespace gharial::core

@@ -58,8 +58,12 @@ Registry::Loaded::~Loaded() {
     }
 }
 
-Registry::Registry(const Environment& environment, const Session& session, Notes& notes)
-    : wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)), machine_(unnamed_machine(environment.root)) {
+UniqueFd make_wake_fd() {
+    return UniqueFd(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+}
+
+Registry::Registry(const Environment& environment, const Session& session, Notes& notes, UniqueFd wake)
+    : wake_(std::move(wake)), machine_(unnamed_machine(environment.root)) {
     if (!wake_) {
         throw system_failure("cannot make an eventfd", errno);
     }

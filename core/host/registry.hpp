@@ -19,11 +19,14 @@ struct Environment {
     std::shared_ptr<SystemCalls> calls;
 };
 
+/// An eventfd, by which the writers of rings wake their reader.
+UniqueFd make_wake_fd();
+
 /// Every provider that was found, loaded side by side, and the counters that they and the user's files describe.
 class Registry {
 public:
     /// A provider's fault only changes its state. A user's mistake throws Error.
-    Registry(const Environment& environment, const Session& session, Notes& notes);
+    Registry(const Environment& environment, const Session& session, Notes& notes, UniqueFd wake = make_wake_fd());
 
     std::deque<Provider>& providers() { return loaded_.providers; }
     const std::deque<Provider>& providers() const { return loaded_.providers; }

@@ -6,10 +6,10 @@
 #include "core/base/format.hpp"
 #include "core/provider/child.hpp"
 
+#include <gharial/detail/spawner.hpp>
 #include <gharial/parse.hpp>
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -61,28 +61,16 @@ public:
         const UniqueFd ring = lifted(ends.ring->fd());
         const UniqueFd wake = lifted(ends.wake.get());
 
-        posix_spawn_file_actions_t files;
-        ::posix_spawn_file_actions_init(&files);
-        ::posix_spawn_file_actions_adddup2(&files, channel.get(), child_channel_fd);
-        ::posix_spawn_file_actions_adddup2(&files, ring.get(), child_ring_fd);
-        ::posix_spawn_file_actions_adddup2(&files, wake.get(), child_wake_fd);
+        detail::Spawner spawner;
+        spawner.give(channel.get(), child_channel_fd);
+        spawner.give(ring.get(), child_ring_fd);
+        spawner.give(wake.get(), child_wake_fd);
         // A plugin's own printing must not land in --json output, nor its reading take the command's input.
-        ::posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-        ::posix_spawn_file_actions_addclose(&files, STDIN_FILENO);
-        if (::access("/dev/null", R_OK) == 0) {
-            ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-        }
-
-        // In a group of its own, so that Ctrl-C reaches only the host, which stops it in order.
-        posix_spawnattr_t attributes;
-        ::posix_spawnattr_init(&attributes);
-        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-        std::string name(child_program);
-        char* arguments[] = {name.data(), nullptr};
-        const int error = ::posix_spawn(&pid_, program.c_str(), &files, &attributes, arguments, environ);
-        ::posix_spawnattr_destroy(&attributes);
-        ::posix_spawn_file_actions_destroy(&files);
+        spawner.give(STDERR_FILENO, STDOUT_FILENO);
+        spawner.give_nothing(STDIN_FILENO);
+        // So that Ctrl-C reaches only the host, which stops it in order.
+        spawner.use_own_process_group();
+        const int error = spawner.start(program, {std::string(child_program)}, pid_);
         if (error == ENOENT && ::access(program.c_str(), F_OK) == 0) {
             throw Error(formatted("cannot run {}: this machine lacks the C library that it is built for", program));
         }

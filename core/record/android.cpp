@@ -13,8 +13,9 @@ namespace {
 
 constexpr uid_t shell_user = 2000;
 
-/// As a shell splits them, with quotes and backslashes, but nothing is expanded or run.
-std::vector<std::string> quoted_words(std::string_view text) {
+} // namespace
+
+std::vector<std::string> activity_words(std::string_view text) {
     std::vector<std::string> words;
     bool is_in_word = false;
     char quote = '\0';
@@ -42,8 +43,6 @@ std::vector<std::string> quoted_words(std::string_view text) {
     return words;
 }
 
-} // namespace
-
 bool needs_run_as(bool is_system_wide) {
     // The kernel lets only root and a process's own user record that process alone.
     return ::geteuid() == shell_user && !is_system_wide;
@@ -53,7 +52,7 @@ void check_android_package(const AwaitedProcess& package) {
     if (::geteuid() != 0 && ::geteuid() != shell_user) {
         throw Error("--android-pkg needs Android's shell user (`adb shell`) or root");
     }
-    quoted_words(package.activity_arguments);
+    activity_words(package.activity_arguments);
     const std::string listed =
         run_android_program({"pm", "list", "packages", package.name}, "cannot look for the package " + package.name);
     for (std::string_view rest = listed; !rest.empty();) {
@@ -69,7 +68,7 @@ void start_activity(const AwaitedProcess& awaited) {
         return;
     }
     const std::string component = formatted("{}/{}", awaited.name, awaited.activity);
-    std::vector<std::string> words = quoted_words(awaited.activity_arguments);
+    std::vector<std::string> words = activity_words(awaited.activity_arguments);
     words.insert(words.begin(), {"am", "start", "-n", component});
     const std::string failure = "cannot start the activity " + component;
     const std::string said = run_android_program(words, failure);

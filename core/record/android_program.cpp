@@ -5,10 +5,10 @@
 #include "core/base/format.hpp"
 #include "core/host/runner.hpp"
 
+#include <gharial/detail/spawner.hpp>
 #include <gharial/parse.hpp>
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,30 +49,15 @@ Pipe::Pipe() {
     writer = UniqueFd(ends[1]);
 }
 
-pid_t spawn_android_program(std::vector<std::string> words, int input, int output, int errors) {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) {
-        arguments.push_back(word.data());
-    }
-    arguments.push_back(nullptr);
-
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    posix_spawnattr_t attributes;
-    ::posix_spawnattr_init(&attributes);
-    sigset_t none;
-    ::sigemptyset(&none);
-    ::posix_spawnattr_setsigmask(&attributes, &none);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+pid_t spawn_android_program(const std::vector<std::string>& words, int input, int output, int errors) {
+    detail::Spawner spawner;
+    spawner.give(input, STDIN_FILENO);
+    spawner.give(output, STDOUT_FILENO);
+    spawner.give(errors, STDERR_FILENO);
+    spawner.unblock_signals();
+    spawner.search_path();
     pid_t pid = 0;
-    const int error = ::posix_spawnp(&pid, arguments.front(), &actions, &attributes, arguments.data(), environ);
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
+    if (const int error = spawner.start(words.front(), words, pid)) {
         throw system_failure(formatted("cannot run {}, which only Android has", words.front()), error);
     }
     return pid;

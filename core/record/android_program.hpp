@@ -16,7 +16,7 @@ struct Pipe {
 };
 
 /// With no signal blocked. Throws Error.
-pid_t spawn_android_program(std::vector<std::string> words, int input, int output, int errors);
+pid_t spawn_android_program(const std::vector<std::string>& words, int input, int output, int errors);
 
 /// Open files; -1 for none.
 struct ProgramFiles {

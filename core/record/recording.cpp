@@ -11,6 +11,8 @@
 #include "core/record/record_text.hpp"
 #include "core/rotate/rotating_destination.hpp"
 
+#include <fcntl.h>
+
 namespace gharial::core {
 namespace {
 
@@ -23,6 +25,18 @@ void sleep_until(std::uint64_t deadline, int first_fd, int second_fd) {
     ::ppoll(watched, std::size(watched), &timeout, nullptr);
 }
 
+/// Printing them takes longer than all the rest of a short capture, so it starts before a provider can ask. A wrong
+/// guess only costs time.
+bool expects_kernel_symbols(const Session& session) {
+    const auto is_off = [&](const char* name) {
+        const auto setting = session.shared.find(name);
+        return setting != session.shared.end() &&
+               (setting->second.value == "0" || setting->second.value == "no" || setting->second.value == "false");
+    };
+    return session.buffer_mode == BufferMode::streaming && !session.rotation.is_on() && !session.awaited &&
+           !is_off("sample_rate") && !is_off("kernel");
+}
+
 /// The order of its members is the order of setting up, which puts every check that can refuse before anything is
 /// recorded.
 class Recording {
@@ -32,7 +46,11 @@ public:
         : environment_(environment), session_(session), signals_(signals), outlet_(outlet), console_(notes.console()),
           pids_(session.pids), watched_(pids_),
           command_(session.command.empty() ? nullptr : std::make_unique<Command>(session, signals_)),
-          registry_(environment, session, notes), plan_(plan_counters(registry_, session, notes)),
+          early_symbols_(expects_kernel_symbols(session)
+                             ? std::make_unique<KernelSymbolsThread>(environment.root, wake_.get())
+                             : nullptr),
+          registry_(environment, session, notes, UniqueFd(::fcntl(wake_.get(), F_DUPFD_CLOEXEC, 0))),
+          plan_(plan_counters(registry_, session, notes)),
           opening_(open_providers(registry_, plan_, session, environment.board, await_targets(), notes, promised)),
           sources_(opening_.providers, registry_.wake_fd(), notes) {}
 
@@ -114,7 +132,8 @@ private:
             return std::make_unique<RotatingDestination>(info, start, sink, std::move(setup), console_);
         }
         if (session_.buffer_mode == BufferMode::streaming) {
-            return std::make_unique<StreamingDestination>(info, start, sink, root, registry_.wake_fd());
+            return std::make_unique<StreamingDestination>(info, start, sink, root, registry_.wake_fd(),
+                                                          std::move(early_symbols_));
         }
         if (session_.buffer_mode != BufferMode::flight) {
             return std::make_unique<OneShotDestination>(info, start, sink, root, opening_.store_bytes);
@@ -233,6 +252,8 @@ private:
     std::vector<int> pids_;
     WatchedProcesses watched_;
     std::unique_ptr<Command> command_;
+    UniqueFd wake_ = make_wake_fd();
+    std::unique_ptr<KernelSymbolsThread> early_symbols_; ///< after the command is forked
     Registry registry_;
     std::vector<PlannedCounter> plan_;
     Opening opening_;

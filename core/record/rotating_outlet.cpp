@@ -13,7 +13,7 @@ public:
 
     void open(const CaptureInfo& info) {
         file_ = &capture_->open(info);
-        size_ = documents_size_ = bytes_in_capture(capture_->name());
+        settled_size_ = bytes_in_capture(capture_->name());
         file_->set_gate([this](std::size_t bytes) { return admit(bytes); });
     }
     void keep() { capture_->begin(); }
@@ -22,20 +22,18 @@ public:
 
     void write(std::string_view frames, Then then) override {
         file_->write(frames, then);
-        size_ = documents_size_ + file_->size();
         failure_ = file_->failure();
         owner_.failure_ = owner_.failure_ ? owner_.failure_ : failure_;
         if (then == Then::end) {
             end();
         }
     }
-    bool takes_unpacked_perf_data() const override { return owner_.session_.compress; }
-    std::uint64_t size() const override { return size_; }
+    bool takes_unpacked_perf_data() const override { return file_->takes_unpacked_perf_data(); }
+    std::uint64_t size() const override { return settled_size_ + (is_open() ? file_->size() : 0); }
     const std::optional<std::string>& failure() const override { return failure_; }
 
 private:
     std::optional<std::string> admit(std::size_t bytes) {
-        size_ = documents_size_ + file_->size();
         if (owner_.make_room(bytes)) {
             return std::nullopt;
         }
@@ -47,17 +45,17 @@ private:
 
     void end() {
         std::string path = capture_->name();
+        settled_size_ = size();
         file_ = nullptr;
         capture_.reset();
-        owner_.console_.say(formatted("wrote {} ({})", path, byte_size_text(size_)));
+        owner_.console_.say(formatted("wrote {} ({})", path, byte_size_text(size())));
         owner_.series_.add(std::move(path));
     }
 
     RotatingOutlet& owner_;
     std::optional<DirectoryOutlet> capture_;
     DataFile* file_ = nullptr;
-    std::uint64_t documents_size_ = 0;
-    std::uint64_t size_ = 0;
+    std::uint64_t settled_size_ = 0; ///< of all but an open data file
     std::optional<std::string> failure_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/apc/format.hpp"
 #include "core/base/format.hpp"
 #include "core/serve/searches.hpp"
+#include "core/serve/trial.hpp"
 #include "core/wire/sockets.hpp"
 
 #include <fcntl.h>
@@ -246,30 +247,14 @@ private:
 } // namespace
 
 void check_providers_load(const ServerParts& parts) {
-    auto [ours, theirs] = Channel::make_sockets();
-    const pid_t pid = ::fork();
-    if (pid < 0) {
-        throw system_failure("cannot start a process", errno);
-    }
-    if (pid == 0) {
-        try {
-            Session session = parts.policy.session;
-            if (parts.policy.apply_flags) {
-                parts.policy.apply_flags(session);
-            }
-            Notes notes(parts.console);
-            const Registry registry(parts.environment, session, notes);
-        } catch (const std::exception& error) {
-            Channel(std::move(theirs)).send(message::Log{0, error.what()});
+    try_in_child([&] {
+        Session session = parts.policy.session;
+        if (parts.policy.apply_flags) {
+            parts.policy.apply_flags(session);
         }
-        ::_exit(0); // it must not unwind into the server's code
-    }
-    theirs.reset();
-    const auto said = Channel(std::move(ours)).receive(never);
-    ::waitpid(pid, nullptr, 0);
-    if (const auto fault = said ? said->as<message::Log>() : std::nullopt) {
-        throw Error(fault->text);
-    }
+        Notes notes(parts.console);
+        const Registry registry(parts.environment, session, notes);
+    });
 }
 
 ServerEnd run_server(const ServerParts& parts, Listeners& listeners) {

@@ -1,6 +1,6 @@
 #include "plugins/cpu_pmu/event_set.hpp"
 
-#include <sys/resource.h>
+#include <gharial/descriptor_limit.hpp>
 
 #include <algorithm>
 
@@ -11,15 +11,6 @@ namespace {
 constexpr std::uint64_t spare_descriptors = 32;
 
 } // namespace
-
-std::uint64_t raise_descriptor_limit() {
-    rlimit limit{};
-    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) {
-        return RLIM_INFINITY;
-    }
-    const rlimit raised{limit.rlim_max, limit.rlim_max};
-    return ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
-}
 
 EventSet::EventSet(const Host& host, const std::vector<PlannedEvent>& planned, const Rings& rings)
     : host_(host), planned_(planned), rings_(rings), descriptor_limit_(raise_descriptor_limit()) {}

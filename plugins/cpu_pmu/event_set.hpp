@@ -77,7 +77,4 @@ private:
     std::uint64_t lost_by_removed_ = 0;
 };
 
-/// Raises the limit on open files as far as it goes, and returns it.
-std::uint64_t raise_descriptor_limit();
-
 } // namespace gharial::cpu

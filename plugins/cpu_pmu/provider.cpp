@@ -5,6 +5,8 @@
 #include "plugins/cpu_pmu/machine.hpp"
 #include "plugins/cpu_pmu/recording.hpp"
 
+#include <gharial/descriptor_limit.hpp>
+
 #include <memory>
 
 namespace gharial::cpu {

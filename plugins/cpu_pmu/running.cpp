@@ -4,6 +4,8 @@
 #include "plugins/cpu_pmu/processes.hpp"
 #include "plugins/cpu_pmu/records.hpp"
 
+#include <gharial/descriptor_limit.hpp>
+
 #include <unistd.h>
 
 #include <utility>

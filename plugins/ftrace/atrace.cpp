@@ -1,9 +1,9 @@
 #include "plugins/ftrace/atrace.hpp"
 
+#include <gharial/detail/spawner.hpp>
 #include <gharial/parse.hpp>
 
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,28 +15,13 @@ namespace gharial::ftrace {
 namespace {
 
 /// With standard error in `messages`, and none of the agent's blocked signals. Returns 0 or an errno value.
-int spawn_atrace(Words words, int messages, pid_t& child) {
-    std::vector<char*> arguments;
-    for (std::string& word : words) {
-        arguments.push_back(word.data());
-    }
-    arguments.push_back(nullptr);
-
-    posix_spawn_file_actions_t files;
-    ::posix_spawn_file_actions_init(&files);
-    ::posix_spawn_file_actions_adddup2(&files, messages, STDERR_FILENO);
-    ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawnattr_t attributes;
-    ::posix_spawnattr_init(&attributes);
-    sigset_t none;
-    ::sigemptyset(&none);
-    ::posix_spawnattr_setsigmask(&attributes, &none);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    const int error = ::posix_spawn(&child, arguments[0], &files, &attributes, arguments.data(), environ);
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&files);
-    return error;
+int spawn_atrace(const Words& words, int messages, pid_t& child) {
+    detail::Spawner spawner;
+    spawner.give(messages, STDERR_FILENO);
+    spawner.give_nothing(STDIN_FILENO);
+    spawner.give_nothing(STDOUT_FILENO);
+    spawner.unblock_signals();
+    return spawner.start(words.front(), words, child);
 }
 
 std::string await_atrace(pid_t child, int messages) {

@@ -28,12 +28,7 @@ std::uint64_t replacement_check_interval(int fd) {
 /// Half of the descriptors are left for the capture's own files and for other providers.
 bool may_stay_open(int fd) {
     rlimit limit{};
-    const auto is_within_share = [&] { return static_cast<rlim_t>(fd) < limit.rlim_cur / 2; };
-    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0 || is_within_share()) {
-        return true;
-    }
-    limit.rlim_cur = limit.rlim_max;
-    return is_within_share() && ::setrlimit(RLIMIT_NOFILE, &limit) == 0;
+    return ::getrlimit(RLIMIT_NOFILE, &limit) != 0 || static_cast<rlim_t>(fd) < limit.rlim_cur / 2;
 }
 
 std::int64_t read_piece(const Host& host, const File& file, std::span<char> buffer, std::int64_t offset) {
@@ -67,10 +62,6 @@ int FileSource::open(const Host& host, std::uint64_t now) {
         return ENODEV;
     }
     file_ = File(host, path_);
-    // An open that waits for the table of descriptors to grow goes by the old limit, though another thread raised it.
-    if (file_.error() == EMFILE) {
-        file_ = File(host, path_);
-    }
     if (!file_) {
         return file_.error();
     }

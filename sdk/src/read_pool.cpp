@@ -1,5 +1,7 @@
 #include "read_pool.hpp"
 
+#include <gharial/descriptor_limit.hpp>
+
 #include <dlfcn.h>
 #include <sys/resource.h>
 
@@ -52,6 +54,7 @@ ReadPool::ReadPool(const Host& host, std::vector<std::unique_ptr<Source>> source
         slots_.push_back({std::move(source)});
     }
     queue_.reserve(slots_.size());
+    raise_descriptor_limit();
 }
 
 void ReadPool::begin_round() {

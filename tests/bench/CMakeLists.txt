@@ -13,6 +13,8 @@ add_executable(sampled_calls sampled_calls.c)
 target_compile_options(sampled_calls PRIVATE -O2 -finstrument-functions)
 target_link_libraries(sampled_calls PRIVATE gharial::sampler)
 add_executable(bare_loop bare_loop.c)
+target_link_libraries(bare_loop PRIVATE Threads::Threads)
+add_executable(bare_sampler bare_sampler.c)
 # At 1 kHz they emit 100,000 and 30 million values a second.
 foreach(name IN ITEMS trickle flood)
   gharial_add_plugin(${name} SOURCES from_memory.c OUTPUT_DIRECTORY ${GHARIAL_TEST_DIR}/bench/${name})

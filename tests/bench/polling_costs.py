@@ -21,14 +21,20 @@ def compare_polls(name: str, options: list[str], files: list[str], rounds: int, 
     def ours(seconds: int) -> tuple[float, float]:
         return measure([*POLL, *options, "-t", str(seconds)], folder).cpu_s, values_said(folder) / 100
 
-    def bare(seconds: int) -> tuple[float, float]:
-        return measure([BARE_LOOP, str(seconds), *files], folder).cpu_s, int((folder / "log").read_text())
+    def bare(seconds: int, *flags: str) -> tuple[float, float]:
+        return measure([BARE_LOOP, *flags, str(seconds), *files], folder).cpu_s, int((folder / "log").read_text())
+
+    def apart(seconds: int) -> tuple[float, float]:
+        return bare(seconds, "--apart")
 
     def each_poll(short: tuple[float, float], long: tuple[float, float]) -> float:
         return (long[0] - short[0]) / (long[1] - short[1]) * 1e6
 
-    pairs = [[each_poll(run(1), run(1 + SECONDS)) for run in (ours, bare)] for _ in range(rounds)]
-    print_ratios(f"{name} at 1 kHz: CPU for each poll, µs", *zip(*pairs, strict=True))
+    runs = (ours, bare, apart) if files else (ours, bare)
+    costs = list(zip(*([each_poll(run(1), run(1 + SECONDS)) for run in runs] for _ in range(rounds)), strict=True))
+    print_ratios(f"{name} at 1 kHz: CPU for each poll, µs", costs[0], costs[1])
+    if files:
+        print_ratios("the floor, in place of gharial", costs[2], costs[1])
 
 
 def plugin_options(name: str, isolation: str, folder: Path) -> list[str]:

@@ -1,5 +1,6 @@
-"""What sampling costs, as ratios to perf."""
+"""What sampling costs, as ratios to perf, and to Arm's gatord if GHARIAL_GATORD names it."""
 
+import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ PLAIN_PERF = ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "--no-bpf-
 PERF = [*PLAIN_PERF, "-z"]
 COMPRESSED = [*RECORD, "--compress"]
 DEEP_STACKS = str(BUILD / "tests/bench/deep_stacks")
+BARE_SAMPLER = str(BUILD / "tests/bench/bare_sampler")
 AT_10_KHZ = ["-a", "-F", "10000", "--"]
 
 
@@ -28,10 +30,12 @@ def for_seconds(recorder: list[str], seconds: int) -> list[str]:
 
 
 def compare_five_seconds(rounds: int, folder: Path) -> None:
+    commands = [*(for_seconds(one, 5) for one in (RECORD, COMPRESSED, PERF)), [BARE_SAMPLER, "5", "10000"]]
     with busy_threads():
-        plain, packed, perf = take_turns([for_seconds(one, 5) for one in (RECORD, COMPRESSED, PERF)], rounds, folder)
+        plain, packed, perf, floor = take_turns(commands, rounds, folder)
     print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", plain, perf)
     print_row("the same with `--compress`", "cpu_s", packed, perf)
+    print_row("the floor, in place of gharial", "cpu_s", floor, perf)
     print_row("the same: peak memory, MiB", "peak_mib", plain, perf)
     print_row("the same with `--compress`", "peak_mib", packed, perf)
 
@@ -69,11 +73,30 @@ def compare_sizes(rounds: int, folder: Path) -> None:
 
 
 def compare_true(rounds: int, folder: Path) -> None:
-    costs = take_turns([[*RECORD, "--", "true"], [*PERF, "-F", "1009", "--", "true"]], rounds * 3, folder)
-    print_row("recording `true`: wall time, s", "wall_s", *costs)
+    commands = [[*RECORD, "--", "true"], [*PERF, "-F", "1009", "--", "true"], [BARE_SAMPLER, "0", "1009"]]
+    ours, perf, floor = take_turns(commands, rounds * 3, folder)
+    print_row("recording `true`: wall time, s", "wall_s", ours, perf)
+    print_row("the floor, in place of gharial", "wall_s", floor, perf)
+
+
+def compare_with_gatord(gatord: str, rounds: int, folder: Path) -> None:
+    """gatord listens on fixed names and rewrites tracefs, so it has its own network and mounts. They cost both alike."""
+    hide = 'for name in tracing debug; do mount -t tmpfs none /sys/kernel/$name; done; exec "$@"'
+    apart = ["unshare", "--net", "--mount", "sh", "-c", hide, "sh"]
+    theirs = [gatord, "-o", "out.apc", "-S", "yes", "-r", "high", "-u", "yes", "-x", "yes", "--app", "sleep", "5"]
+    with busy_threads():
+        costs = take_turns([[*apart, *one] for one in (for_seconds(RECORD, 5), theirs)], rounds, folder)
+    print_heading("gatord")
+    print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", *costs)
+    print_row("the same: peak memory, MiB", "peak_mib", *costs)
+    print_row("the same: size, MB", "size_mb", *costs)
 
 
 def compare_sampling(rounds: int, folder: Path) -> None:
     print_heading("perf")
     for compare in (compare_five_seconds, compare_further_seconds, compare_slowdown, compare_sizes, compare_true):
         compare(rounds, folder)
+    if gatord := os.environ.get("GHARIAL_GATORD"):
+        compare_with_gatord(gatord, rounds, folder)
+    else:
+        print("\nThe rows against gatord are left out: GHARIAL_GATORD does not name it.")

@@ -1,7 +1,33 @@
 import json
+import os
+import tempfile
+from pathlib import Path
 
 import pytest
-from harness import STOCK_PROVIDERS
+from harness import SANITIZERS, STOCK_PROVIDERS
+
+
+@pytest.fixture(scope="session", autouse=True)
+def race_logs():
+    """The folder for TSan's reports. Many tests kill a process or expect it to fail, so its status cannot tell."""
+    if "thread" not in SANITIZERS:
+        yield None
+        return
+    with tempfile.TemporaryDirectory(prefix="races-") as folder:
+        os.chmod(folder, 0o1777)  # for tests that change user
+        # Plugins that crash on purpose must end as they do without it.
+        os.environ["TSAN_OPTIONS"] = f"log_path={folder}/race handle_segv=0 handle_sigbus=0 atexit_sleep_ms=0"
+        yield Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_races(race_logs):
+    yield
+    reports = []
+    for log in race_logs.iterdir() if race_logs else ():
+        reports.append(log.read_text(errors="replace"))
+        log.unlink()
+    assert not any(reports), "\n".join(reports)
 
 
 @pytest.fixture(params=["host", "process"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,8 @@ FAULTY_GHARIAL = BUILD / "tests/gharial-faulty"
 PROGRAMS = BUILD / "tests/programs"
 TEST_PLUGINS = BUILD / "tests/plugins"
 STOCK_PROVIDERS = sorted(path.stem for path in (BUILD / "lib/gharial/providers").glob("*.so"))
+_CACHE = BUILD / "CMakeCache.txt"
+SANITIZERS = "".join(re.findall(r"^GHARIAL_SANITIZE:STRING=(.*)", _CACHE.read_text() if _CACHE.exists() else "", re.M))
 
 # No test may reach a server that its user happens to have set up.
 os.environ.pop("DEBUGINFOD_URLS", None)

@@ -114,18 +114,18 @@ def test_the_device_is_picked(device):
 
 
 def test_what_cannot_be_profiled_is_refused_with_the_reason(device, capture):
-    def complaint(*flags):
-        return device.run("record", "-o", capture, *flags, status=1).stderr
+    def complaint(*flags, status=1):
+        return device.run("record", "-o", capture, *flags, status=status).stderr
 
-    assert "cannot go with -p" in complaint("-p", 1)
-    assert "cannot go with a command" in complaint("--", "true")
+    assert "cannot go with -p" in complaint("-p", 1, status=2)
+    assert "cannot go with a command" in complaint("--", "true", status=2)
     assert "-a needs root" in complaint("-a")
     (device.folder / "debuggable").unlink()
     assert "package not debuggable" in complaint()
     device.package = "com.example.absent"
     assert "is not installed on one" in complaint()
     device.package = "a; b"
-    assert "takes a package's name" in complaint()
+    assert "takes a package's name" in complaint(status=2)
     device.package = "com.example.absent"
     write_tree(device.folder, {"devices": ""})
     assert "adb sees none" in complaint()

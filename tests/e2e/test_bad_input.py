@@ -28,9 +28,9 @@ FILES = {
 }
 
 
-def assert_refused(tmp_path, arguments, expected):
+def assert_refused(tmp_path, arguments, expected, status=1):
     write_tree(tmp_path, FILES)
-    result = run("record", *arguments, cwd=tmp_path, status=1)
+    result = run("record", *arguments, cwd=tmp_path, status=status)
     [message] = result.stderr.splitlines()
     assert message.startswith("gharial: ") and expected in message
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(FILES)
@@ -56,29 +56,17 @@ def assert_refused(tmp_path, arguments, expected):
         ("-C nonsense", "unknown counter 'nonsense'"),
         ("-C nonsense*", "no counter matches 'nonsense*'"),
         ("-C Linux_net_rx:5", "takes no event code"),
-        ("-F fast", "-F must be"),
-        ("-F -1", "-F must be"),
-        ("-t nan", "-t must be"),
-        ("--poll-rate 0", "--poll-rate must be"),
-        ("-p 0", "-p must be"),
         ("-p 2147483647", "there is no process 2147483647"),
         ("-o /proc/a.apc", "cannot create the capture /proc/a.apc"),
         ("-o missing/a.apc", "cannot create the capture missing/a.apc: No such file or directory"),
         ("--root missing", "--root missing: No such file or directory"),
         ("--plugin-dir empty", "--plugin-dir empty: Not a directory"),
-        ("--set rate=1", "--set must be PROVIDER.OPTION=VALUE"),
         ("--set nobody.rate=1", "there is no provider 'nobody'"),
         ("--call-graph psychic", "cpu_pmu.call_graph must be one of"),
         ("--user no-such-user", "there is no such user"),
         ("--working-directory missing", "cannot run the command in missing"),
-        ("--buffer-mode huge", "--buffer-mode must be"),
-        ("--buffer-mode small --flight 5", "cannot go with"),
-        ("--flight 0", "--flight must be a time above 0"),
-        ("--flight-memory 1K", "--flight-memory must be at least"),
-        ("--trigger hot", "--trigger"),
         ("--trigger nonsense>1", "unknown counter 'nonsense'"),
         ("-E derived.xml --trigger twice>1", "it is derived"),
-        ("--frobnicate", "--frobnicate"),
     ],
 )
 def test_a_bad_flag_or_file(tmp_path, arguments, expected):
@@ -86,9 +74,38 @@ def test_a_bad_flag_or_file(tmp_path, arguments, expected):
 
 
 @pytest.mark.parametrize(
+    "arguments, expected",
+    [
+        ("-F fast", "-F must be"),
+        ("-F -1", "-F must be"),
+        ("-t nan", "-t must be"),
+        ("--poll-rate 0", "--poll-rate must be"),
+        ("-p 0", "-p must be"),
+        ("--set rate=1", "--set must be PROVIDER.OPTION=VALUE"),
+        ("--buffer-mode huge", "--buffer-mode must be"),
+        ("--buffer-mode small --flight 5", "cannot go with"),
+        ("--flight 0", "--flight must be a time above 0"),
+        ("--flight-memory 1K", "--flight-memory must be at least"),
+        ("--trigger hot", "--trigger"),
+        ("--frobnicate", "--frobnicate"),
+    ],
+)
+def test_a_command_line_that_is_wrong_in_itself_exits_2(tmp_path, arguments, expected):
+    assert_refused(tmp_path, [*arguments.split(), "--", "touch", "ran"], expected, status=2)
+
+
+@pytest.mark.parametrize("verb", ["record", "list", "doctor", "serve", "top", "metrics", "report", "export", "diff"])
+def test_every_command_exits_2_for_an_unknown_flag(tmp_path, verb):
+    assert f"see gharial {verb} --help" in run(verb, "--frobnicate", cwd=tmp_path, status=2).stderr.replace("`", "")
+
+
+def test_a_separator_without_a_command(tmp_path):
+    assert_refused(tmp_path, ["--"], "no command follows --", status=2)
+
+
+@pytest.mark.parametrize(
     "command, expected",
     [
-        ([], "no command follows --"),
         ([""], "command not found"),
         (["no-such-program"], "cannot run 'no-such-program': command not found"),
         (["./missing"], "cannot run ./missing: No such file or directory"),

@@ -98,7 +98,7 @@ def test_a_pid_covers_its_threads_and_children_and_nothing_else(tmp_path, board)
     assert (samples_in(result, "hot"), result["lost"]) == (0, 0)
 
 
-@pytest.mark.parametrize("inherit", ["no", "poll", "experimental"])
+@pytest.mark.parametrize("inherit", ["no", "yes"])
 def test_only_inherit_no_leaves_out_a_commands_threads_and_children(tmp_path, inherit):
     family = [PROGRAMS / "family", PROGRAMS / "loadable.so", THREE_QUARTERS, 100]
     result = record(tmp_path, "--kernel", "no", "--set", f"cpu_pmu.inherit={inherit}", "--", *family)

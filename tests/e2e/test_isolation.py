@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from harness import BUILD, apc_check, report, run_json
+from harness import SANITIZERS, apc_check, report, run_json
 from isolation_support import ABORTED, reason_of, record_unruly, record_until, unruly_flags, values_of
 from recorder import Recorder, notes
 
@@ -19,10 +19,7 @@ CALLS = {
     **dict.fromkeys(["stop", "close"], "stopping"),
     **dict.fromkeys(["destroy", "unload"], "unloading"),
 }
-not_sanitized = pytest.mark.skipif(
-    not re.search(r"^GHARIAL_SANITIZE:STRING=$", (BUILD / "CMakeCache.txt").read_text(), re.M),
-    reason="a sanitizer's own memory is beyond any limit",
-)
+not_sanitized = pytest.mark.skipif(bool(SANITIZERS), reason="a sanitizer's own memory is beyond any limit")
 
 
 def record_in_every_call(tmp_path, fault, **rules):

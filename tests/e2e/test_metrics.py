@@ -338,7 +338,7 @@ def test_clients_that_never_read_keep_nobody_out(agent):
     ("flags", "status", "text"),
     [
         ([], 2, "--listen is required"),
-        (["--listen", "@name"], 1, "--listen takes HOST:PORT"),
+        (["--listen", "@name"], 2, "--listen takes HOST:PORT"),
         (["--listen", "127.0.0.1:0", "--max-tasks", "-1"], 2, "--max-tasks"),
         (["--listen", "127.0.0.1:0", "-C", "no_such_counter"], 1, "no_such_counter"),
         (["--listen", "127.0.0.1:0", "-C", "PERF_COUNT_SW_PAGE_FAULTS/10"], 1, "takes no samples"),

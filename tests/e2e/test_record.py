@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from harness import GHARIAL, PROGRAMS, apc_check, needs_root, report, run, shared, wait_until, write_tree
 from recorder import Recorder, ending, only_plugins, reads_and_emitted
+from remote_support import children_of
 
 
 @pytest.fixture
@@ -25,10 +26,6 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
-
-
-def children_of(pid):
-    return subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
 
 
 def test_the_default_capture_is_private_complete_and_valid_apc(tmp_path, board):

@@ -111,7 +111,7 @@ def test_when_the_server_dies_the_part_received_opens(tmp_path, capture):
 
 @pytest.mark.parametrize("flag", ["--flight", "-E", "--board", "--plugin-dir", "--root"])
 def test_flags_that_cannot_work_are_refused_by_name(address, capture, flag):
-    said = run("record", "--remote", address, "-o", capture, flag, "5", status=1).stderr
+    said = run("record", "--remote", address, "-o", capture, flag, "5", status=2).stderr
     assert flag in said
     assert "cannot go with --remote" in said
     assert not capture.exists()

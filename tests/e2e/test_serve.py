@@ -140,20 +140,20 @@ def test_an_idle_server_never_wakes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "cause"),
+    ("flags", "status", "cause"),
     [
-        (["--listen", "8080"], "an address must be HOST:PORT"),
-        (["--listen", "127.0.0.1:70000"], "a port must be"),
-        (["--listen", "/absent/socket"], "cannot listen on /absent/socket: No such file"),
-        (["--listen", "/" + "x" * 200], "at most 107 bytes"),
-        (["--allow-user", "no-such-user"], "there is no user 'no-such-user'"),
-        (["--set", "system.absent=1"], "has no option 'absent'"),
-        (["--discovery"], "needs a TCP address"),
-        (["--stdio", "--listen", "127.0.0.1:0"], "opens no socket"),
+        (["--listen", "8080"], 2, "an address must be HOST:PORT"),
+        (["--listen", "127.0.0.1:70000"], 2, "a port must be"),
+        (["--listen", "/absent/socket"], 1, "cannot listen on /absent/socket: No such file"),
+        (["--listen", "/" + "x" * 200], 2, "at most 107 bytes"),
+        (["--allow-user", "no-such-user"], 1, "there is no user 'no-such-user'"),
+        (["--set", "system.absent=1"], 1, "has no option 'absent'"),
+        (["--discovery"], 2, "needs a TCP address"),
+        (["--stdio", "--listen", "127.0.0.1:0"], 2, "opens no socket"),
     ],
 )
-def test_a_mistake_stops_it_at_the_start(tmp_path, flags, cause):
-    result = run("serve", *flags, status=1, env=os.environ | {"GHARIAL_RUNTIME_DIR": str(tmp_path / "run")})
+def test_a_mistake_stops_it_at_the_start(tmp_path, flags, status, cause):
+    result = run("serve", *flags, status=status, env=os.environ | {"GHARIAL_RUNTIME_DIR": str(tmp_path / "run")})
     assert cause in result.stderr
 
 

@@ -252,4 +252,4 @@ def test_the_agent_is_chosen_by_the_targets_machine(target, tmp_path):
 
 
 def test_a_host_is_never_an_option(target):
-    assert "--ssh takes [USER@]HOST" in run("list", "--ssh=-V", env=target.environment, status=1).stderr
+    assert "--ssh takes [USER@]HOST" in run("list", "--ssh=-V", env=target.environment, status=2).stderr

@@ -3,15 +3,11 @@
 // The commands of gharial-tools. Each takes the whole command line, whose first argument is its name, and returns the
 // exit status or throws.
 
-#include "core/base/error.hpp"
+#include "core/base/usage_error.hpp"
 
 namespace gharial::tools {
 
-/// The command line is wrong, and not the capture or the machine.
-class UsageError : public core::Error {
-public:
-    using Error::Error;
-};
+using core::UsageError;
 
 int run_report(int argc, char** argv);
 int run_export(int argc, char** argv);

@@ -40,12 +40,7 @@ public:
         for (std::string& word : words_) {
             pointers.push_back(word.data());
         }
-        try {
-            return core::parse_arguments(static_cast<int>(pointers.size()), pointers.data())
-                .value_or(core::Arguments{});
-        } catch (const core::Error& error) {
-            throw UsageError(error.what());
-        }
+        return core::parse_arguments(static_cast<int>(pointers.size()), pointers.data()).value_or(core::Arguments{});
     }
 
 private:

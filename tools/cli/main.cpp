@@ -10,14 +10,6 @@
 namespace gharial::tools {
 namespace {
 
-constexpr int failure_status = 1;
-constexpr int usage_status = 2;
-
-int fail(std::string_view message, int status) {
-    std::fprintf(stderr, "gharial: %s\n", core::printable(message).c_str());
-    return status;
-}
-
 int run(int argc, char** argv) {
     const std::string_view verb = argc > 1 ? argv[1] : "";
     if (verb == "report") {
@@ -55,9 +47,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
     try {
         return gharial::tools::run(argc, argv);
-    } catch (const gharial::tools::UsageError& error) {
-        return gharial::tools::fail(error.what(), gharial::tools::usage_status);
     } catch (const std::exception& error) {
-        return gharial::tools::fail(error.what(), gharial::tools::failure_status);
+        std::fprintf(stderr, "gharial: %s\n", gharial::core::printable(error.what()).c_str());
+        return gharial::core::exit_status_for(error);
     }
 }

@@ -1,5 +1,6 @@
 #include "tools/export/apc_frames.hpp"
 
+#include "core/apc/kallsyms.hpp"
 #include "core/base/error.hpp"
 #include "core/base/format.hpp"
 #include "tools/capture/cursor.hpp"
@@ -60,11 +61,7 @@ private:
     // gatord sends them as one message, and its readers may keep only the last.
     void append_kernel_symbols() {
         if (!kernel_symbols_.empty()) {
-            out_.begin_frame(apc::Frame::perf_attrs);
-            out_.p32(0);
-            out_.p32(static_cast<std::int32_t>(apc::AttrsMessage::kallsyms));
-            out_.cstr(std::exchange(kernel_symbols_, {}));
-            out_.end_frame();
+            core::write_kallsyms_frame(std::exchange(kernel_symbols_, {}), out_);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "tools/live/metrics.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/cli/setup.hpp"
 #include "core/wire/sockets.hpp"
 #include "tools/live/exposition.hpp"
@@ -84,9 +85,9 @@ core::Session metrics_session(const core::Arguments& arguments, core::Console& c
 std::vector<core::UniqueFd> open_http_listeners(const std::vector<std::string>& texts, core::Console& console) {
     std::vector<core::UniqueFd> listeners;
     for (const std::string& text : texts) {
-        const core::Address address = core::parse_address(text, {"--listen"});
+        const core::Address address = core::from_command_line([&] { return core::parse_address(text, {"--listen"}); });
         if (address.kind != core::Address::Kind::tcp) {
-            throw core::Error("--listen takes HOST:PORT or :PORT, because Prometheus scrapes over TCP");
+            throw core::UsageError("--listen takes HOST:PORT or :PORT, because Prometheus scrapes over TCP");
         }
         for (core::UniqueFd& listener : wire::bind_sockets(address, SOCK_STREAM)) {
             const core::Address own = wire::own_address(listener);

@@ -12,7 +12,7 @@
 
 #include <array>
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
 #endif
 
@@ -23,7 +23,7 @@ enum Resource { descriptors, threads, heap_bytes, mapped_bytes, resource_count }
 using Holdings = std::array<std::int64_t, resource_count>;
 
 std::int64_t heap_in_use() {
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     return static_cast<std::int64_t>(__sanitizer_get_current_allocated_bytes());
 #elif __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
     // Freed blocks in the thread's cache count as in use. Filling it makes them the same amount each time.

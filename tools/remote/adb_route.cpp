@@ -2,8 +2,10 @@
 
 #include "core/base/format.hpp"
 #include "core/base/text.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/host/runner.hpp"
 #include "core/input/words.hpp"
+#include "core/record/android.hpp"
 #include "tools/remote/copied_agent.hpp"
 
 #include <gharial/parse.hpp>
@@ -56,34 +58,13 @@ std::string pick_device(std::string wanted, RemoteContext& context) {
     return ready.front();
 }
 
-/// Spaces part words, except inside quotes. Nothing else is special.
-std::vector<std::string> split_activity_arguments(std::string_view text) {
-    std::vector<std::string> words;
-    bool is_in_word = false;
-    char quote = '\0';
-    for (const char letter : text) {
-        const bool is_space = quote == '\0' && (letter == ' ' || letter == '\t' || letter == '\n');
-        if (!std::exchange(is_in_word, !is_space) && !is_space) {
-            words.emplace_back();
-        }
-        if (quote != '\0' ? letter == quote : letter == '\'' || letter == '"') {
-            quote = quote != '\0' ? '\0' : letter;
-        } else if (!is_space) {
-            words.back().push_back(letter);
-        }
-    }
-    if (quote != '\0') {
-        throw Error("--activity-args has a quote that is not closed");
-    }
-    return words;
-}
-
 class AdbRoute final : public Route {
 public:
     AdbRoute(std::string package, const core::Arguments& arguments, core::Session& session, RemoteContext& context)
         : context_(context), package_(std::move(package)), serial_(arguments.serial.value_or("")),
           activity_(arguments.activity.value_or("")),
-          activity_arguments_(split_activity_arguments(arguments.activity_arguments.value_or(""))),
+          activity_arguments_(
+              core::from_command_line([&] { return core::activity_words(arguments.activity_arguments.value_or("")); })),
           records_(arguments.verb == core::Arguments::Verb::record), needs_root_(session.system_wide),
           orders_(arguments, session) {}
 
@@ -205,10 +186,11 @@ std::unique_ptr<Route> make_adb_route(const core::Arguments& arguments, core::Se
         return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
     };
     if (package.empty() || !std::all_of(package.begin(), package.end(), is_allowed)) {
-        throw Error("--adb takes a package's name, such as com.example.game, not " + core::in_quotes(package));
+        throw core::UsageError("--adb takes a package's name, such as com.example.game, not " +
+                               core::in_quotes(package));
     }
     if (!session.command.empty() || !session.pids.empty()) {
-        throw Error(
+        throw core::UsageError(
             formatted("--adb records its package, so it cannot go with {}", session.pids.empty() ? "a command" : "-p"));
     }
     if (arguments.verb == core::Arguments::Verb::record) {

@@ -1,6 +1,7 @@
 #include "tools/remote/route.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/wire/sockets.hpp"
 #include "tools/remote/adb_route.hpp"
 #include "tools/remote/client.hpp"
@@ -47,9 +48,10 @@ private:
 
 void refuse_servers_flag(bool is_given, std::string_view flag) {
     if (is_given) {
-        throw core::Error(core::formatted("{} cannot go with --remote, because a client names no file on the server; "
-                                          "give it to the server when it starts, or use --ssh",
-                                          flag));
+        throw core::UsageError(
+            core::formatted("{} cannot go with --remote, because a client names no file on the server; "
+                            "give it to the server when it starts, or use --ssh",
+                            flag));
     }
 }
 
@@ -57,12 +59,14 @@ void refuse_servers_flag(bool is_given, std::string_view flag) {
 
 std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Session& session, RemoteContext& context) {
     if (session.buffer_mode == core::BufferMode::flight) {
-        throw core::Error("the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
-                          "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
+        throw core::UsageError(
+            "the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
+            "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
     }
     if (session.rotation.is_on()) {
-        throw core::Error("--rotate writes its captures where it runs, so it cannot go with --remote, --ssh or --adb; "
-                          "run it on the target");
+        throw core::UsageError(
+            "--rotate writes its captures where it runs, so it cannot go with --remote, --ssh or --adb; "
+            "run it on the target");
     }
     if (!arguments.names_another_machine()) {
         return make_local_route(arguments, session, context);
@@ -75,7 +79,8 @@ std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Sessio
     refuse_servers_flag(arguments.board.has_value(), "--board");
     refuse_servers_flag(!arguments.plugin_directories.empty(), "--plugin-dir");
     refuse_servers_flag(arguments.root.has_value(), "--root");
-    return std::make_unique<SocketRoute>(core::parse_address(arguments.remote.value_or(""), {"--remote"}), context);
+    const auto read_address = [&] { return core::parse_address(arguments.remote.value_or(""), {"--remote"}); };
+    return std::make_unique<SocketRoute>(core::from_command_line(read_address), context);
 }
 
 } // namespace gharial::tools

@@ -1,6 +1,7 @@
 #include "tools/remote/ssh_route.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/usage_error.hpp"
 #include "core/input/words.hpp"
 #include "tools/remote/copied_agent.hpp"
 
@@ -87,8 +88,8 @@ std::unique_ptr<Route> make_ssh_route(const core::Arguments& arguments, core::Se
                                       RemoteContext& context) {
     const std::string host = arguments.ssh.value_or("");
     if (host.empty() || host.starts_with('-')) {
-        throw core::Error(core::formatted("--ssh takes [USER@]HOST, not {}; give ssh's options with --ssh-option",
-                                          core::in_quotes(host)));
+        throw core::UsageError(core::formatted("--ssh takes [USER@]HOST, not {}; give ssh's options with --ssh-option",
+                                               core::in_quotes(host)));
     }
     return std::make_unique<SshRoute>(host, arguments, session, context);
 }

@@ -5,6 +5,7 @@
 
 #include <sys/eventfd.h>
 
+#include <algorithm>
 #include <random>
 #include <thread>
 
@@ -96,6 +97,33 @@ TEST_P(Ring, ScribblesNeverLeadOutsideIt) {
         EXPECT_LE(total, capacity);
     }
     EXPECT_GT(refused, 400);
+}
+
+TEST(LargeRing, TouchesLittleWhileItsReaderKeepsUpAndHoldsAllWhenItStalls) {
+    constexpr std::size_t capacity = 1 << 20;
+    const auto memory = RingMemory::create(capacity);
+    const UniqueFd wake(::eventfd(0, EFD_NONBLOCK));
+    RingWriter writer(memory, capacity, wake.get());
+    RingReader reader(memory, capacity);
+    std::uint64_t sent = 0;
+    std::uint64_t taken = 0;
+    const auto send = [&] { return writer.write(record::FailedRead{sent}, WhenFull::give_up) && ++sent != 0; };
+    const auto take = [&](const Record& record) { EXPECT_EQ(load<std::uint64_t>(record.payload.data()), taken++); };
+
+    while (sent < 3 * capacity / 16) {
+        for (int i = 0; i < 999; ++i) {
+            ASSERT_TRUE(send());
+        }
+        ASSERT_TRUE(reader.drain(take));
+    }
+    const std::span<const std::byte> rest(memory->data() + capacity / 8, memory->data() + capacity);
+    EXPECT_TRUE(std::all_of(rest.begin(), rest.end(), [](std::byte one) { return one == std::byte{0}; }));
+
+    while (send()) {
+    }
+    EXPECT_EQ(sent - taken, capacity / 16);
+    EXPECT_TRUE(reader.drain(take));
+    EXPECT_EQ(taken, sent);
 }
 
 INSTANTIATE_TEST_SUITE_P(PrivateAndShared, Ring, testing::Bool());

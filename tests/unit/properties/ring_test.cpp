@@ -25,8 +25,8 @@ using core::record::QueueName;
 
 /// Of a random size, and private or shared.
 struct RandomRing {
-    explicit RandomRing(Chance& chance)
-        : capacity(256 + 8 * chance.below(500)),
+    explicit RandomRing(Chance& chance, std::size_t least = 256)
+        : capacity(least + 8 * chance.below(500)),
           memory(chance.one_in(2) ? core::RingMemory::create(capacity) : core::RingMemory::create_shared(capacity)) {}
 
     std::size_t capacity;
@@ -38,7 +38,8 @@ struct RandomRing {
 
 TEST(Rings, BehaveAsAQueueThatCountsWhatItRefuses) {
     for_seeds(50, [](Chance& chance) {
-        RandomRing ring(chance);
+        // Only a large ring starts again when it is empty.
+        RandomRing ring(chance, chance.one_in(5) ? 48 << 10 : 256);
         std::vector<std::string> waiting;
         std::uint64_t refused = 0;
         for (int step = 0; step < 300; ++step) {
@@ -76,7 +77,7 @@ TEST(Rings, BetweenTwoThreadsWhatIsProducedIsStoredOrCountedAsLost) {
     for_seeds(10, [](Chance& chance) {
         constexpr std::uint64_t produced = 2000;
         constexpr std::uint64_t time = 1;
-        RandomRing ring(chance);
+        RandomRing ring(chance, chance.one_in(2) ? 48 << 10 : 256);
         JobCounter accepted;
         std::atomic<bool> is_done = false;
         std::thread producer([&] {

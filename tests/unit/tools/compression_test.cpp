@@ -3,6 +3,7 @@
 #include "core/apc/condenser.hpp"
 #include "core/apc/perf_packer.hpp"
 #include "core/base/format.hpp"
+#include "tests/support/memory_capture.hpp"
 #include "tools/capture/cursor.hpp"
 #include "tools/capture/frame_reader.hpp"
 #include "tools/symbols/kernel_symbols.hpp"
@@ -21,20 +22,6 @@ using Words = std::vector<std::uint64_t>;
 using StoredFrames = std::vector<std::string>;
 
 constexpr std::uint64_t kernel_base = 0xffffffff81000000;
-
-class TextSource final : public ByteSource {
-public:
-    explicit TextSource(std::string_view bytes) : rest_(bytes) {}
-    std::size_t read(std::span<char> into) override {
-        const std::size_t size = rest_.copy(into.data(), into.size());
-        rest_.remove_prefix(size);
-        return size;
-    }
-    std::string fault() const override { return {}; }
-
-private:
-    std::string_view rest_;
-};
 
 Words perf_record(std::uint32_t type, Words body) {
     body.insert(body.begin(), type | (body.size() + 1) << 51U);
@@ -84,7 +71,7 @@ std::string condensed(const StoredFrames& frames, std::size_t flush_every = 1) {
 
 /// Without their lengths.
 StoredFrames read_back(std::string_view stored) {
-    TextSource source(stored);
+    test::MemorySource source(stored);
     FrameReader reader(source);
     StoredFrames frames;
     while (const auto frame = reader.next()) {
