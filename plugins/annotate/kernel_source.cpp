@@ -2,6 +2,7 @@
 
 #include "plugins/annotate/handle.hpp"
 
+#include <gharial/parse.hpp>
 #include <gharial/perf/ring.hpp>
 #include <gharial/topology.hpp>
 #include <gharial/tracefs.hpp>
@@ -24,12 +25,23 @@ std::size_t kernel_ring_size() {
     return std::max<std::size_t>(std::size_t{256} << 10, perf::page_size());
 }
 
+/// Most kernels have no such file, so only another failure is worth a word.
+std::optional<std::string> read_if_present(const Host& host, const std::string& path) {
+    std::string text;
+    const int error = File(host, path).read_all(text);
+    if (error != 0 && error != ENOENT) {
+        host.warn("some of the kernel's annotations may be missing: cannot read " + path + ": " + error_text(error));
+    }
+    return error == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
 std::vector<GatorTracepoint> find_tracepoints(const Host& host, const Tracefs& tracefs) {
     std::vector<GatorTracepoint> found;
     for (const char* name : {"gator_bookmark", "gator_text", "gator_counter"}) {
         const std::string folder = tracefs.path() + "/events/gator/" + name;
-        auto format = tracefs ? read_text(host, folder + "/format") : std::nullopt;
-        if (const auto id = format ? read_integer(host, folder + "/id") : std::nullopt) {
+        auto format = tracefs ? read_if_present(host, folder + "/format") : std::nullopt;
+        const auto id_text = format ? read_if_present(host, folder + "/id") : std::nullopt;
+        if (const auto id = id_text ? to_integer(trim(*id_text)) : std::nullopt) {
             perf_event_attr attr = perf::make_attr(PERF_TYPE_TRACEPOINT, *id);
             attr.sample_type |= PERF_SAMPLE_RAW;
             attr.sample_period = 1;
@@ -70,7 +82,9 @@ public:
     void start() override {
         restate();
         for (const perf::Event& event : events_) {
-            event.enable();
+            if (const int error = event.enable()) {
+                host_.warn("some of the kernel's annotations are not recorded: " + error_text(error));
+            }
         }
     }
 
