@@ -123,6 +123,24 @@ def test_a_mask_of_all_cpus_is_written_as_the_kernel_shows_it(lab, kernel, cpus,
     assert (lab.folder / "seen").read_text() == mask + "\n" and controls(kernel.folder)["tracing_cpumask"] == "0\n"
 
 
+@pytest.mark.parametrize(
+    ("cpus", "found", "shown", "left"),
+    [
+        (6, "00000000,00000002", "00000000,0000003f", "2"),
+        (6, "00000000,00000000", "00000000,0000003f", "0"),
+        (35, "0000,00000004,00000000", "0000,00000007,ffffffff", "4,00000000"),
+        (6, "00000000,00000002", "00000000,00000030", "00000000,00000030"),
+    ],
+    ids=["one CPU", "no CPU", "a zero word that counts", "someone else's since"],
+)
+def test_a_mask_that_the_kernel_pads_is_known_for_ours_and_put_back(lab, kernel, cpus, found, shown, left):
+    files = {"tracing_cpumask": found + "\n"} | {f"per_cpu/cpu{cpu}/trace": "" for cpu in range(cpus)}
+    mask = write_tree(kernel.folder, files) / "tracing_cpumask"
+    # A plain file pads nothing, so the command does.
+    lab.record("acme/wanted", "-a", "--", "sh", "-c", f'echo {shown} > "$0"', mask)
+    assert mask.read_text() == left + "\n"
+
+
 def test_trace_printk_is_turned_on_for_a_capture_that_wants_it(lab, kernel):
     write_tree(kernel.folder, {"options/trace_printk": "0\n", "events/ftrace/bprint/format": format_of("bprint", 6)})
     lab.record("bprint", "-a", "cp", kernel.folder / "options/trace_printk", lab.folder / "seen")
