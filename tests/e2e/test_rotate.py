@@ -2,15 +2,18 @@
 
 import fcntl
 import os
+import random
 import shutil
 import signal
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
-from cpu_support import needs_perf
-from harness import PROGRAMS, apc_check, report, run
+from cpu_support import in_background, needs_perf
+from fault_support import providers
+from harness import FAULTY_GHARIAL, PROGRAMS, apc_check, needs_root, report, run, write_tree
 from recorder import Recorder, ending, only_plugins, reads_and_emitted
+from test_cpu_hardware import PMUS, cpuinfo, spe
 
 FLOOD = {"options": {"reads": "flood", "report_calls": True}}
 
@@ -77,6 +80,71 @@ def test_the_cap_holds_under_a_flood_and_the_newest_stay(tmp_path):
     assert kept == list(range(kept[0], kept[-1] + 1)) and 1 < kept[0] < kept[-1]
     assert 4 << 20 < bytes_in(tmp_path) <= 8 << 20
     assert ending(report(series(tmp_path)[0])) == ("rotated", "it reached a quarter of the disk cap", None)
+
+
+def record_under_watch(folder, cap, *flags, env):
+    """Adds one capture to the series, and stops the recorder again and again to weigh them all."""
+    command = [FAULTY_GHARIAL, "record", "-f", "-o", folder / "r.apc", "--rotate", 3600, "--disk-cap", cap, *flags]
+    with (folder / "r.log").open("w") as log, in_background(*command, env=env, stderr=log) as recorder:
+        while recorder.poll() is None:
+            os.kill(recorder.pid, signal.SIGSTOP)
+            os.waitid(os.P_PID, recorder.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            assert bytes_in(folder) <= cap
+            os.kill(recorder.pid, signal.SIGCONT)
+            with suppress(subprocess.TimeoutExpired):
+                recorder.wait(0.002)
+    assert bytes_in(folder) <= cap
+    return recorder.returncode, (folder / "r.log").read_text()
+
+
+@needs_perf
+@needs_root
+@pytest.mark.parametrize("cause", ["aux data", "an odd address"])
+def test_the_cap_holds_when_compression_lets_go_of_all_kernel_symbols_at_once(tmp_path, cause):
+    # Random names take about 1.2 MiB however they are compressed, so the cap has room for two sets and a half.
+    cap, count, noise = 3 << 20, 32_000, random.Random(1)
+    symbols = "".join(f"ffffffff8{16 * at:07x} T made_up_{noise.randbytes(32).hex()}\n" for at in range(count))
+    files = {"proc/kallsyms": symbols, "proc/cpuinfo": cpuinfo(0xD03, 0xD03, 0xD08)}
+    files |= {f"sys/devices/system/cpu/{name}": "0-2\n" for name in ("present", "possible")}
+    pmus = {"armv8_cortex_a53/type": 40, "armv8_cortex_a53/cpus": "0-1", "armv8_cortex_a72/type": 41}
+    pmus |= {"armv8_cortex_a72/cpus": 2, "arm_spe_0/type": 50, "arm_spe_0/cpumask": 2}
+    root = write_tree(tmp_path / "root", files | {f"{PMUS}/{name}": f"{text}\n" for name, text in pmus.items()})
+    online, opened, command = root / "sys/devices/system/cpu/online", tmp_path / "opened", "true"
+    # The only real CPU stays offline, so that nothing else on this machine adds to the captures.
+    env = os.environ | {"GHARIAL_REAL_CPUS": "0", "GHARIAL_PMU_LOG": str(opened)}
+    env["GHARIAL_PMUS"] = "type=40; type=41; type=50 aux=1000"
+    flags = [*providers(tmp_path, ["cpu_pmu"]), "--root", root, "--compress", "-a", "-C", ""]
+
+    def record():
+        online.write_text("1\n")
+        status, said = record_under_watch(tmp_path, cap, *flags, "--", "sh", "-c", command, env=env)
+        data = subprocess.run(["zstd", "-dc", series(tmp_path)[-1] / "0000000000.zst"], capture_output=True).stdout
+        return status, data.count(b" T made_up_"), said
+
+    status, stored, said = record()
+    assert status == 0 and stored < count / 10, said
+
+    if cause == "aux data":
+        # SPE's CPU comes online late, so that there are symbols to let go of. Its event is the second, after a trial.
+        flags += spe()
+        has_opened = f"[ $(grep -c 'type.: 50,' {opened}) -ge 2 ]"
+        command = f"sleep 0.3; echo 1-2 1<> {online}; for _ in $(seq 600); do {has_opened} && break; sleep 0.1; done"
+    else:
+        # Code outside the kernel's range. It comes last, so all the others are sure to be held by then.
+        (root / "proc/kallsyms").write_text(symbols + "0000000000001000 T odd\n")
+    for kept in ([1, 2], [1, 2, 3], [3, 4]):
+        status, stored, said = record()
+        assert (status, stored, numbers(tmp_path)) == (0, count, kept), said
+
+    with ExitStack() as locks:
+        for capture in series(tmp_path):
+            lock = os.open(capture, os.O_RDONLY)
+            locks.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        status, stored, said = record()
+    assert status == 1 and "raise --disk-cap" in said and "add --compress" not in said
+    assert 0 < stored < count and numbers(tmp_path) == [3, 4, 5]
+    assert [report(path)["complete"] for path in series(tmp_path)] == [True, True, False]
 
 
 def test_only_force_goes_on_with_a_series_and_it_removes_nothing_else(tmp_path):
