@@ -3,10 +3,14 @@
 import collections
 import os
 import random
+import shutil
 import signal
 import subprocess
 
+import mali_board
 import pytest
+import test_annotate_kernel
+from annotate_client import marker_counts
 from cpu_support import in_background
 from fault_support import (
     FAULTS,
@@ -18,9 +22,11 @@ from fault_support import (
 )
 from ftrace_support import CALLS, controls
 from harness import FAULTY_GHARIAL, PROGRAMS, STOCK_PROVIDERS, report, write_tree
+from library_support import ANNOTATED, span_counts
 
 pytest_plugins = ["ftrace_support"]
 pytestmark = [needs_kernel_providers, pytest.mark.usefixtures("lab")]
+gator_root = test_annotate_kernel.root  # a fixture
 
 ERRORS = {
     "open": ["EIO", "EMFILE", "ENOMEM", "EACCES"],
@@ -36,6 +42,7 @@ class Case:
     """One provider at work. `is_whole` says whether all that was produced is stored, and `check` what holds anyway."""
 
     provider = ""
+    agent = FAULTY_GHARIAL
     root = ()
     command = ("true",)
     instance_home = None
@@ -64,7 +71,7 @@ class Case:
     def record(self, rules):
         """Returns the exit status, what it said, and each call as (name, whether the fault hit it, path)."""
         log = self.folder / "calls"
-        command = [FAULTY_GHARIAL, "record", "--force", "-o", self.folder / "a.apc", *self.board, *self.flags]
+        command = [self.agent, "record", "--force", "-o", self.folder / "a.apc", *self.board, *self.flags]
         env = {**os.environ, "GHARIAL_FAULTS": rules, "GHARIAL_CALL_LOG": str(log)}
         with in_background(*command, "--", *self.command, env=env, stderr=subprocess.PIPE, text=True) as recorder:
             said = recorder.communicate(timeout=120)[1]
@@ -209,11 +216,69 @@ class Gpu(Polled):
         assert self.record("")[0] == 0
 
 
+class Vinstr(Polled):
+    """The driver gives one sample as it stops, so nothing waits for a timer that a fault may keep from starting."""
+
+    provider = "mali"
+    agent = mali_board.AGENT
+    gpu, product = mali_board.JM, "G52"
+
+    def prepare(self, folder, request):
+        self.root = ["--root", mali_board.Board(folder, self.gpu).root]
+        self.levels = {
+            f"ARM_Mali-{self.product}_FRAG_ACTIVE": mali_board.usual_count(self.gpu, mali_board.SHADER, 4),
+            "ARM_Mali-CONST_L2_SLICE_COUNT": self.gpu["slices"],
+        }
+        return ["--poll-rate", 1, "-C", ",".join(self.levels)]
+
+    def record(self, rules):
+        status, said, calls = super().record(rules)
+        assert "were leaked" not in said, rules
+        return status, said, calls
+
+
+class LegacyVinstr(Vinstr):
+    gpu, product = mali_board.LEGACY, "G71"
+
+
+class Prfcnt(Vinstr):
+    gpu, product = mali_board.CSF, "G710"
+
+
+class LibraryAnnotations(Case):
+    """Sockets and shared memory bypass the seam. What tells whether a program descends from the command does not."""
+
+    provider = "annotate"
+    command = ("sh", "-c", '"$0" "spans work 5" "mark here 3"; true', ANNOTATED)
+
+    def prepare(self, folder, request):
+        return ["--set", "annotate.socket=", "--set", "annotate.kernel_annotations=false"]
+
+    def is_whole(self, figures):
+        return span_counts(figures) == {"work": 5} and marker_counts(figures) == {"here": 3}
+
+
+class KernelAnnotations(Case):
+    provider = "annotate"
+
+    def prepare(self, folder, request):
+        # A uprobe fires in every process of its file, so this one has a copy that no other test runs.
+        self.command = [shutil.copy(test_annotate_kernel.DRIVER, folder)]
+        request.getfixturevalue("monkeypatch").setattr(test_annotate_kernel, "DRIVER", self.command[0])
+        self.root = ["--root", request.getfixturevalue("gator_root")]
+        return ["--set", "annotate.socket=", "--set", "annotate.library=false"]
+
+    def is_whole(self, figures):
+        found = marker_counts(figures), span_counts(figures), figures["counters"].get("Bus: Bytes", {}).get("sum")
+        return found == ({"reset": 1}, {"copy": 3}, 600)
+
+
 def cases(*kinds):
     return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.__name__)
 
 
-every_case = cases(Samples, PrivateBuffer, SharedBuffer, System, Sensors, Files, Uncore, Gpu)
+KBASE, ANNOTATIONS = (LegacyVinstr, Vinstr, Prfcnt), (LibraryAnnotations, KernelAnnotations)
+every_case = cases(Samples, PrivateBuffer, SharedBuffer, System, Sensors, Files, Uncore, Gpu, *KBASE, *ANNOTATIONS)
 some_or_all = pytest.mark.parametrize("most", [8, pytest.param(None, marks=pytest.mark.full)], ids=["some", "all"])
 
 

@@ -3,6 +3,7 @@ target_link_libraries(simulated_kbase PUBLIC gharial_cli)
 target_compile_options(simulated_kbase PUBLIC -O0)
 
 add_executable(gharial-mali agent.cpp)
+target_link_libraries(gharial-mali PRIVATE faulty_calls)
 add_executable(mali-rounds rounds.cpp)
 foreach(program IN ITEMS gharial-mali mali-rounds)
   target_link_libraries(${program} PRIVATE simulated_kbase ${CMAKE_DL_LIBS})
