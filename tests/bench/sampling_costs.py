@@ -11,6 +11,8 @@ from measuring import BUILD, RECORD, Cost, measure, print_heading, print_ratios,
 PLAIN_PERF = ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "--no-bpf-event"]
 PERF = [*PLAIN_PERF, "-z"]
 COMPRESSED = [*RECORD, "--compress"]
+# By default gharial also records what perf does not.
+SAMPLES_ALONE = ["-C", "", "--set", "cpu_pmu.context_switches=no"]
 DEEP_STACKS = str(BUILD / "tests/bench/deep_stacks")
 BARE_SAMPLER = str(BUILD / "tests/bench/bare_sampler")
 AT_10_KHZ = ["-a", "-F", "10000", "--"]
@@ -30,10 +32,12 @@ def for_seconds(recorder: list[str], seconds: int) -> list[str]:
 
 
 def compare_five_seconds(rounds: int, folder: Path) -> None:
-    commands = [*(for_seconds(one, 5) for one in (RECORD, COMPRESSED, PERF)), [BARE_SAMPLER, "5", "10000"]]
+    recorders = (RECORD, [*RECORD, *SAMPLES_ALONE], COMPRESSED, PERF)
+    commands = [*(for_seconds(one, 5) for one in recorders), [BARE_SAMPLER, "5", "10000"]]
     with busy_threads():
-        plain, packed, perf, floor = take_turns(commands, rounds, folder)
+        plain, alone, packed, perf, floor = take_turns(commands, rounds, folder)
     print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", plain, perf)
+    print_row("the same, samples alone", "cpu_s", alone, perf)
     print_row("the same with `--compress`", "cpu_s", packed, perf)
     print_row("the floor, in place of gharial", "cpu_s", floor, perf)
     print_row("the same: peak memory, MiB", "peak_mib", plain, perf)
@@ -46,10 +50,13 @@ def compare_further_seconds(rounds: int, folder: Path) -> None:
     def slope(first: list[Cost], second: list[Cost]) -> list[float]:
         return [(b.cpu_s - a.cpu_s) / (long - short) * 1000 for a, b in zip(first, second, strict=True)]
 
-    for name, recorders in {"neither compresses": (RECORD, PLAIN_PERF), "both compress": (COMPRESSED, PERF)}.items():
-        with busy_threads():
-            costs = take_turns([for_seconds(one, time) for one in recorders for time in (short, long)], rounds, folder)
-        print_ratios(f"CPU for each further second, ms: {name}", slope(*costs[:2]), slope(*costs[2:]))
+    recorders = (RECORD, PLAIN_PERF, COMPRESSED, PERF, [*COMPRESSED, *SAMPLES_ALONE])
+    with busy_threads():
+        costs = take_turns([for_seconds(one, time) for one in recorders for time in (short, long)], rounds, folder)
+    plain, plain_perf, packed, perf, alone = map(slope, costs[::2], costs[1::2])
+    print_ratios("CPU for each further second, ms: neither compresses", plain, plain_perf)
+    print_ratios("the same: both compress", packed, perf)
+    print_ratios("the same, samples alone", alone, perf)
 
 
 def compare_slowdown(rounds: int, folder: Path) -> None:

@@ -234,5 +234,5 @@ def test_a_session_file_says_the_same(tmp_path):
     ids=str,
 )
 def test_bad_flags_are_named(tmp_path, flags, words):
-    assert words in run("record", *flags, status=1, cwd=tmp_path).stderr
+    assert words in run("record", *flags, status=2, cwd=tmp_path).stderr
     assert not list(tmp_path.iterdir())
