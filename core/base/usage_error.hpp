@@ -20,6 +20,14 @@ auto from_command_line(Read read) {
     }
 }
 
+/// For a conflict of which a session file may have given one side.
+[[noreturn]] inline void refuse_conflict(bool is_all_in_flags, const std::string& message) {
+    if (is_all_in_flags) {
+        throw UsageError(message);
+    }
+    throw Error(message);
+}
+
 inline int exit_status_for(const std::exception& error) {
     return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
 }

@@ -14,19 +14,17 @@ StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_
     }
 }
 
-void StreamingDestination::take_symbols() {
-    if (symbols_ && symbols_->drain(writer_)) {
-        symbols_.reset();
+void StreamingDestination::begin() {
+    writer_.flush();
+    if (symbols_) {
+        symbols_->wake_reader(); // the wait for the providers to start may have used up its wake-up
     }
 }
 
-void StreamingDestination::begin() {
-    writer_.flush();
-    take_symbols(); // the wait for the providers to start may have used up their wake-up
-}
-
 std::optional<apc::Ending> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {
-    take_symbols();
+    if (symbols_ && symbols_->drain(writer_)) {
+        symbols_.reset();
+    }
     if (is_tick) {
         writer_.flush();
     }

@@ -20,8 +20,6 @@ public:
     std::string progress() const override;
 
 private:
-    void take_symbols();
-
     FrameSink& file_;
     CaptureWriter writer_;
     std::unique_ptr<KernelSymbolsThread> symbols_;

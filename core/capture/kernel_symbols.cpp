@@ -9,6 +9,7 @@
 #include <gharial/parse.hpp>
 
 #include <fcntl.h>
+#include <sys/eventfd.h>
 
 namespace gharial::core {
 namespace {
@@ -78,19 +79,21 @@ struct Unwanted : std::exception {};
 
 class RingSink final : public RecordSink {
 public:
-    explicit RingSink(RingWriter ring) : ring_(std::move(ring)) {}
+    RingSink(const std::shared_ptr<RingMemory>& memory, int wake_fd)
+        : ring_(memory, symbols_ring_size, wake_fd), header_(memory->header()) {}
 
     void take(std::int32_t /*source*/, const Record& record) override {
-        if (std::byte* room = ring_.reserve(record.payload.size(), WhenFull::wait)) {
-            std::memcpy(room, record.payload.data(), record.payload.size());
-            ring_.commit(record.type, record.payload.size());
-        } else {
+        std::byte* room = ring_.reserve(record.payload.size(), WhenFull::wait);
+        if (room == nullptr || header_.closed.load() != 0) {
             throw Unwanted();
         }
+        std::memcpy(room, record.payload.data(), record.payload.size());
+        ring_.commit(record.type, record.payload.size());
     }
 
 private:
     RingWriter ring_;
+    const RingHeader& header_;
 };
 
 } // namespace
@@ -104,9 +107,9 @@ void read_kernel_symbols(const std::string& root, RecordSink& sink) {
 }
 
 KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)
-    : memory_(RingMemory::create(symbols_ring_size)), ring_(memory_, symbols_ring_size),
+    : wake_fd_(wake_fd), memory_(RingMemory::create(symbols_ring_size)), ring_(memory_, symbols_ring_size),
       thread_([this, root = std::move(root), wake_fd] {
-          RingSink sink(RingWriter(memory_, symbols_ring_size, wake_fd));
+          RingSink sink(memory_, wake_fd);
           try {
               read_kernel_symbols(root, sink);
               is_done_ = true;
@@ -118,6 +121,10 @@ KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)
 KernelSymbolsThread::~KernelSymbolsThread() {
     ring_.close();
     thread_.join();
+}
+
+void KernelSymbolsThread::wake_reader() const {
+    ::eventfd_write(wake_fd_, 1);
 }
 
 bool KernelSymbolsThread::drain(RecordSink& sink) {

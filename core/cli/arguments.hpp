@@ -33,6 +33,10 @@ struct Arguments {
     /// Another machine, which gharial-tools reaches.
     Text remote, ssh, adb, agent, serial, activity, activity_arguments;
     Texts ssh_options;
+    bool has_flight_flags() const {
+        return flight_window || flight_after || flight_memory || max_dumps || !triggers.empty();
+    }
+    bool chooses_buffer() const { return has_flight_flags() || buffer_mode; }
     bool names_another_machine() const { return remote || ssh || adb; }
 
     Texts listen, allowed_users, allowed_groups; ///< of serve

@@ -116,8 +116,7 @@ void apply_buffer_flags(const Arguments& arguments, Session& session) {
         add_trigger(text, {"--trigger"}, flight);
     }
 
-    const bool wants_flight = arguments.flight_window || arguments.flight_after || arguments.flight_memory ||
-                              arguments.max_dumps || !arguments.triggers.empty();
+    const bool wants_flight = arguments.has_flight_flags();
     session.buffer_mode = wants_flight ? BufferMode::flight : session.buffer_mode;
     apply_flag(arguments.buffer_mode, "--buffer-mode", parse_buffer_mode, session.buffer_mode);
     if (session.buffer_mode != BufferMode::flight) {
@@ -141,9 +140,6 @@ void apply_rotation_flags(const Arguments& arguments, Session& session) {
     }
     if (rotation.disk_cap_bytes < RotationPlan::smallest_disk_cap) {
         throw Error("--disk-cap must be at least " + byte_size_text(RotationPlan::smallest_disk_cap));
-    }
-    if (rotation.is_on() && session.buffer_mode != BufferMode::streaming) {
-        throw Error("--rotate writes as it goes, so it cannot go with the flight recorder or a one-shot --buffer-mode");
     }
 }
 
@@ -178,6 +174,11 @@ Session make_session(const Arguments& arguments, Notes& notes) {
         }
     }
     from_command_line([&] { apply_flags(arguments, session); });
+    if (session.rotation.is_on() && session.buffer_mode != BufferMode::streaming) {
+        refuse_conflict(
+            arguments.rotate && arguments.chooses_buffer(),
+            "--rotate writes as it goes, so it cannot go with the flight recorder or a one-shot --buffer-mode");
+    }
     return session;
 }
 

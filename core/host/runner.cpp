@@ -25,7 +25,7 @@ public:
     ThreadRunner(ServerEnds ends, std::shared_ptr<SystemCalls> calls)
         : thread_([ends = std::move(ends), calls = std::move(calls), fault = fault_]() mutable {
               try {
-                  serve_provider(std::move(ends), *calls);
+                  serve_provider(std::move(ends), std::move(calls));
               } catch (const std::exception& error) {
                   *fault = formatted("it threw an exception ({})", error.what());
               } catch (...) {

@@ -47,9 +47,9 @@ int run_child() {
     }
     volunteer_for_the_oom_killer();
     try {
-        SystemCalls calls;
         serve_provider(
-            {UniqueFd(child_channel_fd), RingMemory::attach(UniqueFd(child_ring_fd)), UniqueFd(child_wake_fd)}, calls);
+            {UniqueFd(child_channel_fd), RingMemory::attach(UniqueFd(child_ring_fd)), UniqueFd(child_wake_fd)},
+            std::make_shared<SystemCalls>());
     } catch (const std::exception& error) {
         write_all(STDERR_FILENO, std::string("gharial-isolate: ") + error.what() + "\n");
         return 1;

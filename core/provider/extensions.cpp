@@ -203,23 +203,30 @@ constexpr gharial_host_spans spans_table{
                const gharial_span* span) { if_open(host, [=](Emitter& emitter) { emit_span(emitter, span); }); },
 };
 
+std::shared_ptr<const Seam> seam_of(HostTable host) {
+    return services_of(host).seam;
+}
+
 constexpr gharial_host_system system_table{
     .size = sizeof system_table,
-    .open = [](HostTable host, const char* path,
-               int32_t flags) { return services_of(host).calls.open(host->root + std::string(text_of(path)), flags); },
-    .close = [](HostTable host, int32_t fd) { return services_of(host).calls.close(fd); },
+    .open =
+        [](HostTable host, const char* path, int32_t flags) {
+            const auto seam = seam_of(host);
+            return seam->calls->open(seam->root + std::string(text_of(path)), flags);
+        },
+    .close = [](HostTable host, int32_t fd) { return seam_of(host)->calls->close(fd); },
     .read = [](HostTable host, int32_t fd, void* buffer, uint64_t size,
-               int64_t offset) { return services_of(host).calls.read(fd, buffer, size, offset); },
+               int64_t offset) { return seam_of(host)->calls->read(fd, buffer, size, offset); },
     .write = [](HostTable host, int32_t fd, const void* buffer, uint64_t size,
-                int64_t offset) { return services_of(host).calls.write(fd, buffer, size, offset); },
+                int64_t offset) { return seam_of(host)->calls->write(fd, buffer, size, offset); },
     .ioctl = [](HostTable host, int32_t fd, uint32_t request,
-                std::uintptr_t argument) { return services_of(host).calls.ioctl(fd, request, argument); },
+                std::uintptr_t argument) { return seam_of(host)->calls->ioctl(fd, request, argument); },
     .map = [](HostTable host, int32_t fd, uint64_t offset, uint64_t size, int32_t protection,
-              void** address) { return services_of(host).calls.map(fd, offset, size, protection, address); },
-    .unmap = [](HostTable host, void* address, uint64_t size) { return services_of(host).calls.unmap(address, size); },
+              void** address) { return seam_of(host)->calls->map(fd, offset, size, protection, address); },
+    .unmap = [](HostTable host, void* address, uint64_t size) { return seam_of(host)->calls->unmap(address, size); },
     .perf_event_open =
         [](HostTable host, void* attr, int32_t pid, int32_t cpu, int32_t group_fd, uint32_t flags) {
-            return services_of(host).calls.perf_event_open(attr, pid, cpu, group_fd, flags);
+            return seam_of(host)->calls->perf_event_open(attr, pid, cpu, group_fd, flags);
         },
 };
 

@@ -30,7 +30,7 @@ bool answer_request(const Message& request, LoadedProvider& provider, Channel& c
 
 } // namespace
 
-void serve_provider(ServerEnds ends, SystemCalls& calls) {
+void serve_provider(ServerEnds ends, std::shared_ptr<SystemCalls> calls) {
     Channel channel(std::move(ends.channel));
     channel.send(message::Hello{});
     const auto first = channel.receive(never);
@@ -39,7 +39,7 @@ void serve_provider(ServerEnds ends, SystemCalls& calls) {
         return;
     }
 
-    Services services(channel, calls, load->root);
+    Services services(channel, std::move(calls), load->root);
     std::optional<LoadedProvider> provider;
     try {
         provider.emplace(confine(load->limits, load->path), services);

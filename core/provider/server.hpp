@@ -13,6 +13,6 @@ struct ServerEnds {
 };
 
 /// Runs one provider on this thread until the host hangs up. The same code serves in the host and in a child.
-void serve_provider(ServerEnds ends, SystemCalls& calls);
+void serve_provider(ServerEnds ends, std::shared_ptr<SystemCalls> calls);
 
 } // namespace gharial::core

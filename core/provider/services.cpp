@@ -29,8 +29,8 @@ void emit_values(const gharial_host* host, std::uint64_t time, const gharial_val
 
 } // namespace
 
-Services::Services(Channel& to_host, SystemCalls& kernel, std::string root_path)
-    : channel(to_host), calls(kernel),
+Services::Services(Channel& to_host, std::shared_ptr<SystemCalls> kernel, std::string root_path)
+    : channel(to_host),
       root(std::move(root_path)), table{
                                       .size = sizeof table,
                                       .abi_version = GHARIAL_ABI_VERSION,
@@ -44,7 +44,8 @@ Services::Services(Channel& to_host, SystemCalls& kernel, std::string root_path)
                                       .add_events = add_events,
                                       .withdraw_counter = withdraw_counter,
                                       .emit = emit_values,
-                                  } {}
+                                  },
+      seam(std::make_shared<Seam>(Seam{std::move(kernel), root})) {}
 
 void Services::log(std::uint32_t level, std::string_view text) {
     constexpr std::size_t most_lines = 200;

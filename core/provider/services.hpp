@@ -5,13 +5,20 @@
 #include "core/provider/read_schedule.hpp"
 #include "core/provider/system_calls.hpp"
 
+#include <memory>
 #include <set>
 
 namespace gharial::core {
 
+/// What a call through ext/system.h uses. Each call holds a share, since one that blocks may outlast its provider.
+struct Seam {
+    std::shared_ptr<SystemCalls> calls;
+    std::string root;
+};
+
 /// The host as one provider sees it: the table of services, and all that their calls leave behind.
 struct Services {
-    Services(Channel& to_host, SystemCalls& kernel, std::string root_path);
+    Services(Channel& to_host, std::shared_ptr<SystemCalls> kernel, std::string root_path);
     Services(const Services&) = delete;
     Services& operator=(const Services&) = delete;
 
@@ -19,7 +26,6 @@ struct Services {
     void log(std::uint32_t level, std::string_view text);
 
     Channel& channel;
-    SystemCalls& calls;
     const std::string root;
     gharial_host table;
 
@@ -34,6 +40,8 @@ struct Services {
     std::optional<ReadSchedule> schedule;
 
     std::set<std::string, std::less<>> logged[2]; ///< by level
+
+    const std::shared_ptr<const Seam> seam; ///< last, so that it is given up before the table goes
 };
 
 /// Plugins may give null for a string.

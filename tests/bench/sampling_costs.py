@@ -37,10 +37,10 @@ def compare_five_seconds(rounds: int, folder: Path) -> None:
     with busy_threads():
         plain, alone, packed, perf, floor = take_turns(commands, rounds, folder)
     print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", plain, perf)
-    print_row("the same, samples alone", "cpu_s", alone, perf)
     print_row("the same with `--compress`", "cpu_s", packed, perf)
+    print_row("the same uncompressed, samples alone", "cpu_s", alone, perf)
     print_row("the floor, in place of gharial", "cpu_s", floor, perf)
-    print_row("the same: peak memory, MiB", "peak_mib", plain, perf)
+    print_row("5 s at 10 kHz: peak memory, MiB", "peak_mib", plain, perf)
     print_row("the same with `--compress`", "peak_mib", packed, perf)
 
 
@@ -87,7 +87,7 @@ def compare_true(rounds: int, folder: Path) -> None:
 
 
 def compare_with_gatord(gatord: str, rounds: int, folder: Path) -> None:
-    """gatord listens on fixed names and rewrites tracefs, so it has its own network and mounts. They cost both alike."""
+    """gatord listens on fixed names and rewrites tracefs, so both run with their own network and mounts."""
     hide = 'for name in tracing debug; do mount -t tmpfs none /sys/kernel/$name; done; exec "$@"'
     apart = ["unshare", "--net", "--mount", "sh", "-c", hide, "sh"]
     theirs = [gatord, "-o", "out.apc", "-S", "yes", "-r", "high", "-u", "yes", "-x", "yes", "--app", "sleep", "5"]

@@ -16,7 +16,9 @@ def race_logs():
     with tempfile.TemporaryDirectory(prefix="races-") as folder:
         os.chmod(folder, 0o1777)  # for tests that change user
         # Plugins that crash on purpose must end as they do without it.
-        os.environ["TSAN_OPTIONS"] = f"log_path={folder}/race handle_segv=0 handle_sigbus=0 atexit_sleep_ms=0"
+        options = f"log_path={folder}/race handle_segv=0 handle_sigbus=0 atexit_sleep_ms=0"
+        Path(folder, "tsan.supp").write_text("signal:libncursesw.so\n")  # its own handler changes errno
+        os.environ["TSAN_OPTIONS"] = f"{options} suppressions={folder}/tsan.supp"
         yield Path(folder)
 
 
@@ -24,7 +26,7 @@ def race_logs():
 def no_races(race_logs):
     yield
     reports = []
-    for log in race_logs.iterdir() if race_logs else ():
+    for log in race_logs.glob("race.*") if race_logs else ():
         reports.append(log.read_text(errors="replace"))
         log.unlink()
     assert not any(reports), "\n".join(reports)

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import FAULTY_GHARIAL, GHARIAL, PROGRAMS, STOCK_PROVIDERS, report, run, wait_until
+from harness import FAULTY_GHARIAL, GHARIAL, PROGRAMS, SANITIZERS, STOCK_PROVIDERS, report, run, wait_until
 
 RATE = 1009
 THREE_QUARTERS = PROGRAMS / "three_quarters"
@@ -23,6 +23,12 @@ needs_perf = pytest.mark.skipif(
 def with_faults(rules):
     """Options for `run` that make chosen system calls fail: see tests/faulty/rules.hpp."""
     return {"program": FAULTY_GHARIAL, "env": {**os.environ, "GHARIAL_FAULTS": rules}}
+
+
+def only_thread(counter):
+    """The figures of a command's one thread. TSan starts another in the held command, which ends at the exec."""
+    (thread,) = (one for one in counter["tasks"].values() if one["sum"] != 0 or "thread" not in SANITIZERS)
+    return thread
 
 
 def record(folder, *arguments, **options):

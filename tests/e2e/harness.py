@@ -77,7 +77,7 @@ def plugin_directory(folder, *names):
     return folder
 
 
-def wait_until(condition, what, seconds=30):
+def wait_until(condition, what, seconds=120 if SANITIZERS else 30):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting for {what}"

@@ -7,7 +7,17 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from cpu_support import FAULTS_AND_NAPS, THREE_QUARTERS, frames_of, needs_perf, notes, record, samples_in, with_faults
+from cpu_support import (
+    FAULTS_AND_NAPS,
+    THREE_QUARTERS,
+    frames_of,
+    needs_perf,
+    notes,
+    only_thread,
+    record,
+    samples_in,
+    with_faults,
+)
 from harness import FAULTY_GHARIAL, apc_check, needs_root, run, run_json, shared, write_tree
 
 pytestmark = needs_perf
@@ -200,7 +210,7 @@ def test_any_event_can_be_sampled_and_keeps_its_counter(tmp_path):
 def test_hardware_counts_for_each_thread(tmp_path):
     chosen = on_little("ccnt", "L1D_CACHE", "BR_MIS_PRED")
     result = Board(tmp_path, "counters=2").record("--per-thread", *chosen, *ON_CPU_0)
-    (thread,) = result["counters"][f"{LITTLE}_L1D_CACHE"]["tasks"].values()
+    thread = only_thread(result["counters"][f"{LITTLE}_L1D_CACHE"])
     assert_counts_the_faults(thread)
     assert "cannot be multiplexed" in result["refused"][f"{LITTLE}_BR_MIS_PRED"]
 

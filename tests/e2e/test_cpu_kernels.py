@@ -10,6 +10,7 @@ from cpu_support import (
     let_work,
     needs_perf,
     notes,
+    only_thread,
     record,
     recording,
     samples_in,
@@ -63,7 +64,7 @@ def test_the_oldest_attaches_to_a_process(tmp_path):
 @needs_root
 def test_the_oldest_counts_for_each_thread(tmp_path):
     result = record(tmp_path, "-F", 0, "--per-thread", "--", FAULTS_AND_NAPS, 3000, 0, **on_linux((3, 4)))
-    (thread,) = result["counters"]["PERF_COUNT_SW_PAGE_FAULTS"]["tasks"].values()
+    thread = only_thread(result["counters"]["PERF_COUNT_SW_PAGE_FAULTS"])
     assert 3000 <= thread["sum"] < 3300
 
 

@@ -9,7 +9,7 @@ import library_support as link
 import pytest
 from annotate_client import marker_counts, span_totals
 from gatord_support import private_network
-from harness import BUILD, PROGRAMS, STOCK_PROVIDERS, apc_check, needs_root, run, run_json, wait_until
+from harness import BUILD, PROGRAMS, SANITIZERS, STOCK_PROVIDERS, apc_check, needs_root, run, run_json, wait_until
 from installed import can_unshare
 from library_support import ANNOTATED, HandMadeProgram, Program, Site, span_counts, stopped
 from recorder import Recorder, notes
@@ -113,9 +113,10 @@ def test_a_stalled_recorder_never_blocks_the_program_and_drops_are_counted(site)
 
 def test_a_burst_larger_than_the_agents_own_buffer_is_kept(site):
     # The least buffer, so that even a sanitized agent reads many times as much before its time to stop runs out.
-    burst = ["env", "GHARIAL_ANNOTATE_BUFFER=16M", ANNOTATED, "spans burst 60000"]
+    spans = 20_000 if "thread" in SANITIZERS else 60_000
+    burst = ["env", "GHARIAL_ANNOTATE_BUFFER=16M", ANNOTATED, f"spans burst {spans}"]
     figures = site.record(*burst, rules={"buffer": "256K"})
-    assert span_counts(figures) == {"burst": 60_000} and figures["lost"] == 0
+    assert span_counts(figures) == {"burst": spans} and figures["lost"] == 0
 
 
 @pytest.mark.parametrize("state", ["off", "recording", "full"])

@@ -135,7 +135,9 @@ def test_positions_wrap_at_32_bits(site):
 
 
 def test_a_program_cannot_speak_for_anothers_thread(site):
-    with site.recording(), Program() as victim, HandMadeProgram(site) as program:
+    # The victim outlives the recording, since a thread that has ended is nobody's.
+    with contextlib.ExitStack() as last, site.recording(), HandMadeProgram(site) as program:
+        victim = last.enter_context(Program())
         victim.do("spans own")
         assert program.greet()
         program.introduce(victim.process.pid, b"renamed")

@@ -158,8 +158,11 @@ def test_only_force_goes_on_with_a_series_and_it_removes_nothing_else(tmp_path):
     run("record", *flags, "--rotate", 1, "-f", "-o", tmp_path / "r.apc", "/absent/program", status=1)
     assert numbers(tmp_path) == [1, 2]
 
-    said = record_until(tmp_path, 10, *flags, "--rotate", 1, "--force")
-    assert "r-000002.apc holds other files" in said
+    with Recorder(tmp_path / "r.apc", *flags, "--rotate", 1, "--force") as recorder:
+        recorder.await_line(f"wrote {tmp_path}/r-000010.apc")
+        recorder.await_line("r-000002.apc holds other files")
+        recorder.end(signal.SIGINT)
+    assert "r-000002.apc holds other files" in recorder.said()
     assert numbers(tmp_path)[0] == 2 and (tmp_path / "r-000002.apc/notes.txt").read_text() == "mine"
     assert all(report(tmp_path / name)["complete"] for name in ("r-000002.apc", "r-3.apc", "r-other.apc", "r.apc"))
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 from cpu_support import FAULTS_AND_NAPS, needs_perf
 from fault_support import FAULTS, providers, sampling_every_fault
-from harness import FAULTY_GHARIAL, report, run, run_json, write_tree
+from harness import FAULTY_GHARIAL, SANITIZERS, report, run, run_json, write_tree
 from large_machine import cpu_files, cpu_times, sensor_files
 from polling import await_reads
 from recorder import Recorder
 
-CPUS, COUNTERS = 256, 5000
+# Under TSan, describing 5,000 outlasts a provider's time limit. Either number is beyond the limit on descriptors.
+CPUS, COUNTERS = 256, 1200 if "thread" in SANITIZERS else 5000
 USUAL_SOFT_LIMIT = 1024
 TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 

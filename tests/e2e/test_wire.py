@@ -194,6 +194,7 @@ def test_a_one_shot_buffer_is_held_and_ends_the_capture_when_it_is_full(tmp_path
         client.start()
         client.take_until(lambda: sum(map(len, client.frames)) > 4 << 20)
         client.send(wire.PING)
+        time.sleep(1)  # a server looks for commands when it waits for its client
         client.take_until(lambda: client.others)
         assert sum(map(len, client.frames)) < 15 << 20, "the answer overtakes the data"
         client.finish(None)

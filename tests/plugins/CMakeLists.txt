@@ -14,6 +14,9 @@ foreach(name minimal exclusive undefined_symbol missing_dependency no_entry futu
   gharial_add_plugin(${name} SOURCES minimal.c OUTPUT_DIRECTORY ${folder})
   string(TOUPPER ${name} variant)
   target_compile_definitions(${name} PRIVATE ${variant})
+  # Tests read their symbols' versions, and TSan would stand in for all that they take from the C library.
+  target_compile_options(${name} PRIVATE -fno-sanitize=thread)
+  target_link_options(${name} PRIVATE -fno-sanitize=thread)
 endforeach()
 target_link_libraries(missing_dependency PRIVATE -Wl,--no-as-needed absent_library)
 set_target_properties(missing_dependency PROPERTIES SKIP_BUILD_RPATH ON)

@@ -190,7 +190,8 @@ std::unique_ptr<Route> make_adb_route(const core::Arguments& arguments, core::Se
                                core::in_quotes(package));
     }
     if (!session.command.empty() || !session.pids.empty()) {
-        throw core::UsageError(
+        core::refuse_conflict(
+            !arguments.command.empty() || !arguments.pids.empty(),
             formatted("--adb records its package, so it cannot go with {}", session.pids.empty() ? "a command" : "-p"));
     }
     if (arguments.verb == core::Arguments::Verb::record) {

@@ -48,7 +48,8 @@ private:
 
 void refuse_servers_flag(bool is_given, std::string_view flag) {
     if (is_given) {
-        throw core::UsageError(
+        core::refuse_conflict(
+            flag.starts_with('-'),
             core::formatted("{} cannot go with --remote, because a client names no file on the server; "
                             "give it to the server when it starts, or use --ssh",
                             flag));
@@ -59,12 +60,14 @@ void refuse_servers_flag(bool is_given, std::string_view flag) {
 
 std::unique_ptr<Route> make_route(const core::Arguments& arguments, core::Session& session, RemoteContext& context) {
     if (session.buffer_mode == core::BufferMode::flight) {
-        throw core::UsageError(
+        core::refuse_conflict(
+            arguments.chooses_buffer(),
             "the flight recorder (--flight, --trigger, --buffer-mode flight) writes its dumps where it "
             "runs, so it cannot go with --remote, --ssh or --adb; run it on the target");
     }
     if (session.rotation.is_on()) {
-        throw core::UsageError(
+        core::refuse_conflict(
+            arguments.rotate.has_value(),
             "--rotate writes its captures where it runs, so it cannot go with --remote, --ssh or --adb; "
             "run it on the target");
     }

@@ -29,7 +29,7 @@ public:
     /// It is left closed on a machine without /dev/null.
     void give_nothing(int theirs) {
         ::posix_spawn_file_actions_addclose(&files_, theirs);
-        if (::access("/dev/null", R_OK) == 0) {
+        if (::access("/dev/null", R_OK | W_OK) == 0) {
             ::posix_spawn_file_actions_addopen(&files_, theirs, "/dev/null", O_RDWR, 0);
         }
     }

@@ -7,7 +7,7 @@
 
 #define GHARIAL_EXT_SYSTEM "gharial.system/1"
 
-/* Every function: [any thread] [loaded]. */
+/* Every function: [any thread] [loaded]. A call that is blocked in the kernel may return after destroy has. */
 typedef struct gharial_host_system {
     uint32_t size;
 
