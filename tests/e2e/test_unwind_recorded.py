@@ -14,6 +14,11 @@ DWARF = ["--call-graph", "dwarf", "-F", 499]
 ONLY_DEBUG_FRAME = ["-g", "-fno-asynchronous-unwind-tables"]
 
 
+def assert_no_stack_is_cut(figures):
+    """But for those of `touch_stack`: the kernel cannot copy a page that it is still faulting in."""
+    assert figures["cut_stacks"]["count"] <= total_counts(figures).get("touch_stack", 0)
+
+
 @pytest.mark.parametrize("flags", [[], ONLY_DEBUG_FRAME, ["-static"]], ids=["eh_frame", "debug_frame", "static"])
 def test_stacks_without_frame_pointers_are_whole(tmp_path, flags):
     program = compiled(tmp_path / "frames", "frames", *NO_FRAME_POINTERS, *flags)
@@ -21,9 +26,8 @@ def test_stacks_without_frame_pointers_are_whole(tmp_path, flags):
     figures = record(tmp_path, *DWARF, "--set", "cpu_pmu.stack_bytes=16384", "--", program, 100)
     assert_whole_stacks(figures)
     assert_clock_stacks(figures)
-    # The kernel cannot copy a stack page that it is still faulting in.
-    faulting = sum(function["total"] for function in figures["functions"] if function["name"] == "touch_stack")
-    assert figures["cut_stacks"]["count"] <= faulting and figures["broken_stacks"]["share"] < 0.05
+    assert_no_stack_is_cut(figures)
+    assert figures["broken_stacks"]["share"] < 0.05
 
 
 @pytest.mark.full
@@ -47,4 +51,5 @@ def test_deep_recursion_is_reported_as_cut(tmp_path, method, cause):
         if depth == too_deep:
             assert figures["cut_stacks"]["by_cause"][cause] >= leaf and figures["cut_stacks"]["share"] > 0.5
         else:
-            assert figures["cut_stacks"]["count"] == 0 and total_counts(figures)["main"] >= leaf
+            assert_no_stack_is_cut(figures)
+            assert total_counts(figures)["main"] >= leaf
