@@ -3,6 +3,8 @@
 
 #include "plugins/ftrace/reader.hpp"
 
+#include <gharial/parse.hpp>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,11 +20,22 @@ constexpr std::uint64_t largest_spool = 32 << 20;
 /// Pages are held in memory during a turn, since waiting for the capture's writer would hold up the others.
 constexpr std::size_t most_in_a_turn = 1 << 20;
 
+bool is_online(const Host& host, int cpu) {
+    const auto online = to_cpu_list(read_line(host, "/sys/devices/system/cpu/online").value_or(""));
+    return online && std::find(online->begin(), online->end(), cpu) != online->end();
+}
+
 /// False if there is none now.
-bool read_page(const Host& host, const File& pipe, std::span<char> page) {
-    const std::int64_t size =
-        pipe ? host.system(&gharial_host_system::read, pipe.fd(), page.data(), page.size(), -1) : 0;
-    if (size < 0 && size != -EAGAIN && size != -EINTR && size != -ENODEV) {
+bool read_page(const Host& host, const File& pipe, int cpu, std::span<char> page) {
+    const auto read = [&] { return host.system(&gharial_host_system::read, pipe.fd(), page.data(), page.size(), -1); };
+    std::int64_t size = pipe ? read() : 0;
+    // A CPU has no buffer until it first comes online, which may be just now.
+    if (size == -ENODEV) {
+        const bool has_buffer = is_online(host, cpu);
+        size = read();
+        size = size == -ENODEV && !has_buffer ? 0 : size;
+    }
+    if (size < 0 && size != -EAGAIN && size != -EINTR) {
         throw std::runtime_error("cannot read trace_pipe_raw: " + error_text(static_cast<int>(-size)));
     }
     if (size > 0) {
@@ -82,7 +95,7 @@ private:
         }
         std::vector<char> page(layout_.size());
         while (pages.size() < most_in_a_turn) {
-            if (!read_page(top_.host(), pipe, page)) {
+            if (!read_page(top_.host(), pipe, cpu_, page)) {
                 return true;
             }
             pages.append(reinterpret_cast<const char*>(&cpu_), sizeof cpu_).append(page.data(), page.size());
