@@ -67,8 +67,9 @@ def test_wall_time_ticks_through_a_sleep(tmp_path, source):
 
 @both_sources
 def test_cpu_time_does_not(tmp_path, source):
-    path, (result,) = play(tmp_path, "work_and_rest", 200, "cpu", source)
-    assert result["cpu_ns"] >= 195 * MS and result["wall_ns"] >= 400 * MS
+    # Long enough for a hundred ticks of a POSIX timer on a busy machine: twenty cannot rank two functions.
+    path, (result,) = play(tmp_path, "work_and_rest", 1200, "cpu", source)
+    assert result["cpu_ns"] >= 1195 * MS and result["wall_ns"] >= 2400 * MS
     assert result["rate"] == pytest.approx(result["ticks"] / result["cpu_ns"] * 1e9, abs=0.01)
     # A POSIX timer has the kernel's tick, which may be 100 Hz.
     assert (500 if source == "perf" else 25) < result["rate"] < 1010
