@@ -86,12 +86,28 @@ def compare_true(rounds: int, folder: Path) -> None:
     print_row("the floor, in place of gharial", "wall_s", floor, perf)
 
 
+@contextmanager
+def own_namespaces(folder: Path) -> Iterator[list[str]]:
+    """The start of a command. gatord listens on fixed names and rewrites tracefs, so it sees only an instance."""
+    top = folder / "tracefs"
+    top.mkdir()
+    instance = top / f"instances/bench-{os.getpid()}"
+
+    def with_tracefs(script: str) -> list[str]:
+        mounted = f'mount -t tracefs none "$0" && instance=$1 && shift && {script}'
+        return ["unshare", "--net", "--mount", "sh", "-c", mounted, str(top), str(instance)]
+
+    subprocess.run(with_tracefs('mkdir "$instance"'), check=True)
+    try:
+        only_instance = 'mount --bind "$instance" /sys/kernel/tracing && umount "$0"'
+        yield with_tracefs(f'{only_instance} && mount -t tmpfs none /sys/kernel/debug && exec "$@"')
+    finally:
+        subprocess.run(with_tracefs('rmdir "$instance"'), check=True)
+
+
 def compare_with_gatord(gatord: str, rounds: int, folder: Path) -> None:
-    """gatord listens on fixed names and rewrites tracefs, so both run with their own network and mounts."""
-    hide = 'for name in tracing debug; do mount -t tmpfs none /sys/kernel/$name; done; exec "$@"'
-    apart = ["unshare", "--net", "--mount", "sh", "-c", hide, "sh"]
     theirs = [gatord, "-o", "out.apc", "-S", "yes", "-r", "high", "-u", "yes", "-x", "yes", "--app", "sleep", "5"]
-    with busy_threads():
+    with busy_threads(), own_namespaces(folder) as apart:
         costs = take_turns([[*apart, *one] for one in (for_seconds(RECORD, 5), theirs)], rounds, folder)
     print_heading("gatord")
     print_row("5 s at 10 kHz: recorder CPU, s", "cpu_s", *costs)
