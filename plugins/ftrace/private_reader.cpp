@@ -18,8 +18,7 @@ public:
             }
         }
         // A CPU that has never been online has no buffer, and its pipe is always ready. The timer covers it later.
-        const auto online = to_cpu_list(read_line(host_, "/sys/devices/system/cpu/online").value_or(""));
-        for (const int cpu : wakes&& online ? *online : std::vector<int>()) {
+        for (const int cpu : wakes ? online_cpus(host_) : std::vector<int>()) {
             if (cpu < output_.cpus() && pipes_[cpu]) {
                 watched_.push_back(pipes_[cpu].fd());
             }
@@ -61,6 +60,10 @@ private:
 
 std::unique_ptr<Reader> private_reader(const Folder& instance, PageOutput output, bool wakes) {
     return std::make_unique<PrivateReader>(instance, std::move(output), wakes);
+}
+
+std::vector<int> online_cpus(const Host& host) {
+    return to_cpu_list(read_line(host, "/sys/devices/system/cpu/online").value_or("")).value_or(std::vector<int>());
 }
 
 std::string pipe_of(int cpu) {

@@ -32,6 +32,8 @@ std::unique_ptr<Reader> text_reader(const Folder& buffer, int cpus, std::uint32_
                                     bool is_private);
 
 std::string pipe_of(int cpu);
+/// None if the kernel does not say.
+std::vector<int> online_cpus(const Host& host);
 
 /// Hands what the top-level buffer holds to the captures that read it, before a change that would empty it.
 void pass_on_pages(const Folder& top, const PageLayout& layout, int cpus, MeetingPlace& place);

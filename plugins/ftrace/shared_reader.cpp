@@ -3,8 +3,6 @@
 
 #include "plugins/ftrace/reader.hpp"
 
-#include <gharial/parse.hpp>
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -21,8 +19,8 @@ constexpr std::uint64_t largest_spool = 32 << 20;
 constexpr std::size_t most_in_a_turn = 1 << 20;
 
 bool is_online(const Host& host, int cpu) {
-    const auto online = to_cpu_list(read_line(host, "/sys/devices/system/cpu/online").value_or(""));
-    return online && std::find(online->begin(), online->end(), cpu) != online->end();
+    const std::vector<int> online = online_cpus(host);
+    return std::find(online.begin(), online.end(), cpu) != online.end();
 }
 
 /// False if there is none now.
