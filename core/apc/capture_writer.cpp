@@ -3,9 +3,18 @@
 #include <utility>
 
 namespace gharial::core {
+namespace {
+
+/// The file system's cost for each byte falls up to the larger size, since it can use larger pages. A compressor does
+/// better with frames that are still in the cache.
+std::size_t batch_size_for(const FrameSink& file) {
+    return (file.takes_unpacked_perf_data() ? 32 : 512) << 10;
+}
+
+} // namespace
 
 CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, FrameSink& file)
-    : file_(file), encoder_(info, start, frames_) {
+    : file_(file), batch_size_(batch_size_for(file)), encoder_(info, start, frames_) {
     if (file.takes_unpacked_perf_data()) {
         encoder_.leave_perf_data_unpacked();
     }
@@ -13,11 +22,8 @@ CaptureWriter::CaptureWriter(const CaptureInfo& info, std::uint64_t start, Frame
 }
 
 void CaptureWriter::take(std::int32_t source, const Record& record) {
-    // The file system's cost for each byte falls up to the larger size, since it can use larger pages. A compressor
-    // does better with frames that are still in the cache.
-    const std::size_t batch_size = (file_.takes_unpacked_perf_data() ? 32 : 512) << 10;
     encoder_.take(source, record);
-    if (frames_.size() >= batch_size) {
+    if (frames_.size() >= batch_size_) {
         pass_on(FrameSink::Then::more);
     }
 }

@@ -26,6 +26,7 @@ private:
     void pass_on(FrameSink::Then then);
 
     FrameSink& file_;
+    std::size_t batch_size_;
     FrameBuffer frames_;
     Encoder encoder_;
     std::optional<std::vector<std::string>> held_;
