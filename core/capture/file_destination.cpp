@@ -16,9 +16,6 @@ StreamingDestination::StreamingDestination(const CaptureInfo& info, std::uint64_
 
 void StreamingDestination::begin() {
     writer_.flush();
-    if (symbols_) {
-        symbols_->wake_reader(); // the wait for the providers to start may have used up its wake-up
-    }
 }
 
 std::optional<apc::Ending> StreamingDestination::attend(std::uint64_t /*time*/, bool is_tick) {

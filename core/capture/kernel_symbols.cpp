@@ -9,7 +9,6 @@
 #include <gharial/parse.hpp>
 
 #include <fcntl.h>
-#include <sys/eventfd.h>
 
 namespace gharial::core {
 namespace {
@@ -107,7 +106,7 @@ void read_kernel_symbols(const std::string& root, RecordSink& sink) {
 }
 
 KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)
-    : wake_fd_(wake_fd), memory_(RingMemory::create(symbols_ring_size)), ring_(memory_, symbols_ring_size),
+    : memory_(RingMemory::create(symbols_ring_size)), ring_(memory_, symbols_ring_size),
       thread_([this, root = std::move(root), wake_fd] {
           RingSink sink(memory_, wake_fd);
           try {
@@ -121,10 +120,6 @@ KernelSymbolsThread::KernelSymbolsThread(std::string root, int wake_fd)
 KernelSymbolsThread::~KernelSymbolsThread() {
     ring_.close();
     thread_.join();
-}
-
-void KernelSymbolsThread::wake_reader() const {
-    ::eventfd_write(wake_fd_, 1);
 }
 
 bool KernelSymbolsThread::drain(RecordSink& sink) {

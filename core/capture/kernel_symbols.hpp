@@ -16,14 +16,12 @@ public:
     KernelSymbolsThread(std::string root, int wake_fd);
     ~KernelSymbolsThread();
 
-    void wake_reader() const;
     /// True once all has been handed over.
     bool drain(RecordSink& sink);
     /// Waits for the rest.
     void finish(RecordSink& sink);
 
 private:
-    int wake_fd_;
     std::shared_ptr<RingMemory> memory_;
     RingReader ring_;
     std::atomic<bool> is_done_ = false;

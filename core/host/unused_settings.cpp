@@ -14,13 +14,13 @@ bool is_gatords_flag(const Session& session, const Setting& setting) {
     return session.is_plain && setting.origin.source.starts_with("--");
 }
 
-/// Which takes no provider. But efficient_ftrace=false asks for text.
+} // namespace
+
 bool asks_for_less(const std::string& name, const Setting& setting) {
     const std::string& value = setting.value;
+    // efficient_ftrace=false asks for text.
     return value == "0" || value == "none" || value == "no" || (value == "false" && name != "efficient_ftrace");
 }
-
-} // namespace
 
 void report_unused_settings(const std::deque<Provider>& providers, const Board& board, const Session& session,
                             Notes& notes) {

@@ -6,6 +6,9 @@
 
 namespace gharial::core {
 
+/// Whether the setting turns something off, which takes no provider to obey.
+bool asks_for_less(const std::string& name, const Setting& setting);
+
 /// Tells the user of settings that reach no provider. One file may serve many boards, so most are warnings. Throws
 /// Error for a flag that names an unknown provider, and where the capture would not be the one asked for.
 void report_unused_settings(const std::deque<Provider>& providers, const Board& board, const Session& session,

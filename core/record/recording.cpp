@@ -6,6 +6,7 @@
 #include "core/capture/sources.hpp"
 #include "core/capture/watched_processes.hpp"
 #include "core/flight/flight_recorder.hpp"
+#include "core/host/unused_settings.hpp"
 #include "core/record/android.hpp"
 #include "core/record/awaited_process.hpp"
 #include "core/record/record_text.hpp"
@@ -30,8 +31,7 @@ void sleep_until(std::uint64_t deadline, int first_fd, int second_fd) {
 bool expects_kernel_symbols(const Session& session) {
     const auto is_off = [&](const char* name) {
         const auto setting = session.shared.find(name);
-        return setting != session.shared.end() &&
-               (setting->second.value == "0" || setting->second.value == "no" || setting->second.value == "false");
+        return setting != session.shared.end() && asks_for_less(name, setting->second);
     };
     return session.buffer_mode == BufferMode::streaming && !session.rotation.is_on() && !session.awaited &&
            !is_off("sample_rate") && !is_off("kernel");
@@ -153,8 +153,10 @@ private:
             end_by(now() + from_seconds(session_.duration_seconds), {EndKind::time_limit, "the time limit"});
         }
         const std::uint64_t period = tick_period();
-        for (std::uint64_t next_tick = now() + period;;) {
-            wait(std::min({next_tick, end_time_, outlet_.next_attention()}));
+        std::uint64_t next_tick = now() + period;
+        // The first pass does not sleep: waiting for the providers to start may have used up another's wake-up.
+        for (std::uint64_t deadline = 0;; deadline = std::min({next_tick, end_time_, outlet_.next_attention()})) {
+            wait(deadline);
             const std::uint64_t time = now();
             const bool is_tick = time + millisecond >= next_tick;
             next_tick = is_tick ? std::max(next_tick + period, time + period / 2) : next_tick;
