@@ -1,5 +1,7 @@
 #include "read_pool.hpp"
 
+#include "thread_state.hpp"
+
 #include <gharial/descriptor_limit.hpp>
 
 #include <dlfcn.h>
@@ -21,6 +23,8 @@ constexpr std::uint64_t longest_wait = 2000 * millisecond;
 /// Many chips are slow only when their driver's cache runs out, every second or two.
 constexpr std::uint64_t time_apart = 5000 * millisecond;
 constexpr std::chrono::milliseconds look_again{5};
+/// So many threads are started on demand. Each further batch needs proof that more would help.
+constexpr std::size_t thread_batch = 8;
 
 /// Tells a read that waited for its device from one that only lost the CPU.
 long times_slept() {
@@ -74,10 +78,11 @@ void ReadPool::begin_round() {
             }
         }
     }
-    // What the last round did not reach goes first, so that nothing starves. Slow sources go before even that,
-    // because each holds a thread and the last thread takes the rest.
+    // What the last round did not reach goes first, so that nothing starves. Slow sources go next, because each holds
+    // a thread and the last thread takes the rest.
+    std::partition(queue_.begin() + left_over, queue_.end(),
+                   [this](std::size_t index) { return !slots_[index].apart; });
     std::rotate(queue_.begin(), queue_.begin() + left_over, queue_.end());
-    std::partition(queue_.begin(), queue_.end(), [this](std::size_t index) { return !slots_[index].apart; });
     staff(lock);
 }
 
@@ -93,7 +98,11 @@ void ReadPool::staff(Lock& lock) {
         any_quick = any_quick || (slot.state == State::queued && !slot.apart);
     }
     needed += any_quick ? 1 : 0;
-    while (workers_.size() < held + needed) {
+    std::size_t allowed = thread_batch;
+    if (workers_.size() >= thread_batch && workers_.size() < held + needed && are_all_blocked(lock)) {
+        allowed += workers_.size();
+    }
+    while (workers_.size() < std::min(held + needed, allowed)) {
         Worker& worker = workers_.emplace_back();
         try {
             worker.thread = std::thread([pool = shared_from_this(), &worker] { pool->work(worker); });
@@ -111,7 +120,22 @@ void ReadPool::staff(Lock& lock) {
     }
 }
 
+/// On a busy machine, reads are slow for want of a CPU. More threads would slow them further, and so call for yet more.
+bool ReadPool::are_all_blocked(Lock& lock) {
+    const auto is_reading = [](const Slot& slot) { return slot.state == State::reading; };
+    if (std::cmp_less(std::count_if(slots_.begin(), slots_.end(), is_reading), workers_.size())) {
+        return false;
+    }
+    const std::size_t results_before = results_.size();
+    lock.unlock(); // a thread that waited for it would look blocked
+    const bool any_runnable =
+        std::any_of(workers_.begin(), workers_.end(), [](const Worker& one) { return is_runnable(one.thread_id); });
+    lock.lock();
+    return !any_runnable && results_.size() == results_before;
+}
+
 void ReadPool::work(Worker& self) {
+    self.thread_id = this_thread_id();
     std::vector<char> scratch(Source::scratch_size);
     Lock lock(mutex_);
     while (!stopping_) {

@@ -13,8 +13,8 @@
 
 namespace gharial::detail {
 
-/// Threads that read sources in rounds. One thread reads all the quick sources, and each slow one has a thread to
-/// itself, so there are never more threads than sources. Each thread shares ownership of the pool.
+/// Threads that read sources in rounds. One thread reads all the quick sources, and each that blocks has a thread
+/// to itself, so there are never more threads than sources. Each thread shares ownership of the pool.
 class ReadPool : public std::enable_shared_from_this<ReadPool> {
 public:
     struct Result {
@@ -57,12 +57,14 @@ private:
 
     struct Worker {
         std::thread thread;
+        long thread_id = 0; ///< set before its first read
         bool ended = false;
     };
 
     using Lock = std::unique_lock<std::mutex>;
 
     void staff(Lock& lock);
+    bool are_all_blocked(Lock& lock);
     void work(Worker& self);
     void read_queued(Lock& lock, std::span<char> scratch);
     void judge_speed(std::size_t index, std::uint64_t now, bool slept);

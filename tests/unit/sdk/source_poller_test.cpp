@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <functional>
 #include <future>
+#include <set>
 #include <thread>
 
 namespace gharial {
@@ -94,6 +95,48 @@ TEST_P(SourcePollerTest, SourcesThatBlockHoldUpNeitherOthersNorTheEnd) {
     EXPECT_EQ(values(0) + values(1) + values(3), 0);
     EXPECT_EQ(warnings_of("source0"), 1);
     release.set_value();
+}
+
+TEST_P(SourcePollerTest, ManySourcesThatBlockHoldUpNoOther) {
+    constexpr std::uint32_t how_many = 60;
+    std::promise<void> release;
+    std::vector<Script> scripts(how_many, [released = release.get_future().share()](const Host&) {
+        released.wait();
+        return Reading::integer(1);
+    });
+    scripts.emplace_back(always_seven);
+    start(scripts);
+    poll_until([this] { return values(how_many) >= 10 && fake.warnings.size() >= how_many; });
+    finish();
+    for (std::uint32_t index = 0; index < how_many; ++index) {
+        EXPECT_EQ(warnings_of("source" + std::to_string(index)), 1);
+    }
+    release.set_value();
+}
+
+TEST_P(SourcePollerTest, ReadsThatOnlyLackACpuDoNotGetAThreadEach) {
+    struct Readers {
+        std::mutex mutex;
+        std::set<std::thread::id> seen;
+    };
+    const auto readers = std::make_shared<Readers>();
+    // Slow, yet never asleep, as a read is on a busy machine.
+    const Script starved = [readers](const Host&) {
+        const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+        while (std::chrono::steady_clock::now() < end) {
+        }
+        const std::lock_guard lock(readers->mutex);
+        readers->seen.insert(std::this_thread::get_id());
+        return Reading::integer(1);
+    };
+    constexpr std::uint32_t how_many = 200;
+    start(std::vector<Script>(how_many, starved));
+    for (std::uint32_t index = 0; index < how_many; ++index) {
+        poll_until([this, index] { return values(index) >= 3; });
+    }
+    finish();
+    const std::lock_guard lock(readers->mutex);
+    EXPECT_LE(readers->seen.size(), 8U);
 }
 
 TEST_P(SourcePollerTest, ASourceComesBackAfterBlockingAndTimesStayInOrder) {
